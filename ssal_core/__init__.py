@@ -1,0 +1,1 @@
+"""Label anomalies in time series with a few answers and self-training."""

@@ -1,0 +1,1 @@
+"""Series, labels and answers, and the files that they come from and go to."""

@@ -1,0 +1,32 @@
+"""An answer: the only state that cannot be computed again."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ssal_core.data.series import Source
+
+Verdict = Literal["anomalous", "normal", "skip"]
+# "audit" answers measure the model and never train it; "settle" ends a conflict in a team.
+Purpose = Literal["question", "review", "similar", "import", "settle", "audit"]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A verdict on the points `start` to `stop` (excluded) of one series, in time order.
+
+    "anomalous" without `ranges` means somewhere among those points. With them, exactly the
+    ranges are anomalous (they may reach past the ends) and the other points are normal.
+    """
+
+    series: str
+    start: int
+    stop: int
+    verdict: Verdict
+    ranges: tuple[tuple[int, int], ...] = ()
+    type: str = ""
+    variables: tuple[str, ...] = ()
+    who: str = ""
+    source: Source = Source.PERSON
+    purpose: Purpose = "question"
+    batch: str = ""  # answers given by one action share it, and one undo takes them back
+    when: str = ""  # ISO 8601 in UTC, set on saving

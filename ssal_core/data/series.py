@@ -1,0 +1,64 @@
+"""A time series and its labels. Every per-point array is in time order."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+UNTYPED = "anomaly"  # the type of an anomaly that nobody has named
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Which points are anomalous, of what type and, where known, on which variables."""
+
+    codes: np.ndarray  # int16 a point: 0 is normal, k is `types[k - 1]`
+    types: tuple[str, ...] = (UNTYPED,)
+    by_variable: np.ndarray | None = None  # bool, points × variables
+
+    @property
+    def anomalous(self) -> np.ndarray:
+        return self.codes > 0
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    name: str
+    variables: tuple[str, ...]
+    values: np.ndarray  # float64, points × variables; NaN is a gap
+    times: np.ndarray  # datetime64[us] in UTC or without a zone; numbers where time is in steps
+    truth: Labels | None = None  # hidden: for the simulated expert and evaluation only
+    generated: bool = False
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def folder(self) -> str:
+        return self.name.rpartition("/")[0]
+
+    @property
+    def dated(self) -> bool:
+        return self.times.dtype.kind == "M"
+
+
+class Source(IntEnum):
+    """Who decided a label. A higher source beats a lower one."""
+
+    MODEL = 0
+    SIMULATED = 1
+    PERSON = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Labelling:
+    """The product's result for one series."""
+
+    labels: Labels  # `by_variable` is always given
+    score: np.ndarray  # float32 a point, 0 to 1: the model's belief that it is anomalous
+    source: np.ndarray  # uint8 a point: a `Source`
+
+
+def runs(mask: np.ndarray) -> np.ndarray:
+    """The stretches where `mask` is true, as rows of (start, stop), stop excluded."""
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)

@@ -1,0 +1,1 @@
+"""Windows, and the numbers that describe them. Nothing here sees a hidden label."""

@@ -1,0 +1,21 @@
+"""No self-training: the model learns from answers alone."""
+
+import numpy as np
+
+from ssal_core.learning.model import Model, TrainingRows
+from ssal_core.learning.state import UNKNOWN, Lesson, Round
+
+
+def fit(lesson: Lesson, labels: np.ndarray, weights: np.ndarray | None = None) -> Model:
+    """Fit the lesson's classifier on the trainable windows that have a label."""
+    pool, settings = lesson.pool, lesson.settings
+    known = np.flatnonzero(lesson.trainable & (labels != UNKNOWN))
+    weighed = np.ones(len(known)) if weights is None else weights[known]
+    rows = TrainingRows(pool.features[known], pool.suspicion[known], labels[known], weighed)
+    return Model(rows, settings.classifier, settings.seed)
+
+
+def train(lesson: Lesson, previous: Round | None) -> Round:
+    model = fit(lesson, lesson.answered)
+    probability = model.probability(lesson.pool.features, lesson.pool.suspicion)
+    return Round(lesson, model, probability, np.full_like(lesson.answered, UNKNOWN))

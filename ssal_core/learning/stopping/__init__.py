@@ -1,0 +1,11 @@
+"""Stop rules. Each says, in a sentence, why more answers are not needed, or returns None."""
+
+from collections.abc import Callable, Sequence
+
+from ssal_core.learning.state import Round, Step
+from ssal_core.learning.stopping import settled
+
+STOP_RULES: dict[str, Callable[[Round, Sequence[Step]], str | None]] = {
+    "settled": settled.check,
+    "none": lambda state, steps: None,
+}

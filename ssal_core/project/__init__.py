@@ -1,0 +1,1 @@
+"""The SQLite project file, and the live work on it."""

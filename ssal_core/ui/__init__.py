@@ -1,0 +1,1 @@
+"""Charts and widgets: the only part of the core that imports Streamlit."""
