@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,16 +16,16 @@ class TrainingRows:
 
 class Model:
     def __init__(self, rows: TrainingRows, classifier: str, seed: int) -> None:
-        from sklearn.ensemble import RandomForestClassifier
+        from sklearn.ensemble import ExtraTreesClassifier
 
         self.rows = rows
         self._fitted = None
         if len(np.unique(rows.labels)) == 2:
-            forest = RandomForestClassifier(20, random_state=seed)
+            forest = ExtraTreesClassifier(30, random_state=seed)
             self._fitted = forest.fit(rows.features, rows.labels, rows.weights)
 
     def probability(self, features: np.ndarray, suspicion: np.ndarray) -> np.ndarray:
         """Each window's probability of being anomalous; by suspicion until both classes are met."""
         if self._fitted is None:
-            return (1 / (1 + np.exp(4 * (2 - suspicion)))).astype(np.float32)
+            return expit(suspicion).astype(np.float32)
         return self._fitted.predict_proba(features)[:, 1].astype(np.float32)
