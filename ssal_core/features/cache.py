@@ -1,0 +1,37 @@
+"""Arrays kept on disk under a digest of what they were computed from. Losing one costs only time."""
+
+import hashlib
+import os
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from platformdirs import user_cache_path
+
+
+def entry(maker: str, source: np.ndarray) -> Path:
+    """Where the result is kept. `maker` names the computation and its version."""
+    digest = hashlib.sha256(f"{source.dtype}{source.shape}".encode() + source.tobytes()).hexdigest()
+    folder = Path(os.environ.get("SSAL_CACHE") or user_cache_path("ssal"))
+    return folder / maker / f"{digest}.npy"
+
+
+def load(path: Path) -> np.ndarray | None:
+    try:
+        return np.load(path, allow_pickle=False)
+    except (OSError, ValueError, EOFError):
+        return None
+
+
+def save(path: Path, result: np.ndarray) -> None:
+    """Write whole or not at all. A full or read-only disk must not fail the work itself."""
+    draft = path.with_name(f"{uuid.uuid4().hex}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            np.save(file, result, allow_pickle=False)
+        draft.replace(path)
+    except OSError:
+        with suppress(OSError):
+            draft.unlink()

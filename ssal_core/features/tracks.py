@@ -1,0 +1,89 @@
+"""A track is one variable of one series with its windows: what every feature set describes."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+import numpy as np
+
+from ssal_core.features.spec import FeatureSpec
+from ssal_core.features.trimming import start_up_length
+from ssal_core.features.windows import window_starts
+from ssal_core.parallel import spread
+
+Result = TypeVar("Result")
+
+POINTS_A_TASK = 20_000  # a task for each short series would cost more to hand out than to do
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    values: np.ndarray  # finite, and at least `size` long
+    starts: np.ndarray
+    size: int
+
+    @classmethod
+    def of(cls, column: np.ndarray, spec: FeatureSpec) -> "Track":
+        starts = window_starts(len(column), spec.window, spec.overlap)
+        return cls(bridge_gaps(column), starts, min(spec.window, len(column)))
+
+    def trimmed(self) -> "Track":
+        """Without start-up outliers. A window that held one moves up to the first point kept."""
+        dropped = start_up_length(self.values)
+        kept = self.values[dropped:]
+        return Track(kept, np.maximum(self.starts - dropped, 0), min(self.size, len(kept)))
+
+
+@dataclass(frozen=True)
+class Request:
+    spec: FeatureSpec
+    names: tuple[str, ...]  # the columns wanted, in order
+    dtype: type[np.floating]
+    advance: Callable[[int], None]  # to be told each number of windows done; may raise `Cancelled`
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    names: Callable[[FeatureSpec], tuple[str, ...]]
+    # Yields windows × names for each track. None: the residual analysis holds the features.
+    describe: Callable[[Iterable[Track], Request], Iterator[np.ndarray]] | None
+
+
+def map_tracks(
+    task: Callable[[Track], Result],
+    tracks: Iterable[Track],
+    advance: Callable[[int], None] = lambda windows: None,
+) -> Iterator[Result]:
+    """Yield `task(track)` in order, spread over cores or a cluster."""
+    for done in spread(partial(_run, task), _bundles(tracks), light=True):
+        for windows, result in done:
+            advance(windows)
+            yield result
+
+
+def _run(task: Callable[[Track], Result], bundle: list[Track]) -> list[tuple[int, Result]]:
+    return [(len(track.starts), task(track)) for track in bundle]
+
+
+def _bundles(tracks: Iterable[Track]) -> Iterator[list[Track]]:
+    bundle, points = [], 0
+    for track in tracks:
+        bundle.append(track)
+        points += len(track.values)
+        if points >= POINTS_A_TASK:
+            yield bundle
+            bundle, points = [], 0
+    if bundle:
+        yield bundle
+
+
+def bridge_gaps(column: np.ndarray) -> np.ndarray:
+    """Draw a straight line over each gap, so that a gap does not look like a drop."""
+    gaps = np.isnan(column)
+    if not gaps.any():
+        return np.ascontiguousarray(column)
+    if gaps.all():
+        return np.zeros_like(column)
+    known = np.flatnonzero(~gaps)
+    return np.interp(np.arange(len(column)), known, column[known])
