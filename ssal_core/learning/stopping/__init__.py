@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from ssal_core.learning.state import Round, Step
-from ssal_core.learning.stopping import settled
+from ssal_core.learning.stopping import classic, settled
 
 STOP_RULES: dict[str, Callable[[Round, Sequence[Step]], str | None]] = {
     "settled": settled.check,
+    "classic": classic.check,
     "none": lambda state, steps: None,
 }
