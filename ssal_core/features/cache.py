@@ -1,4 +1,4 @@
-"""Arrays kept on disk under a digest of what they were computed from. Losing one costs only time."""
+"""Arrays kept on disk under a digest of their source. Losing one costs only time."""
 
 import hashlib
 import os
