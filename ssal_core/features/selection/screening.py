@@ -10,8 +10,8 @@ PRIOR_ROWS = 5  # a cell of few rows is trusted little
 def promise(features: np.ndarray, labels: np.ndarray, belief: np.ndarray) -> np.ndarray:
     """For each column, how much squared error it takes away from the out-of-fold `belief`.
 
-    No classifier is fitted. Rows fall into cells by belief and by the column's value, and each row's
-    error is predicted from the other rows of its cell.
+    No classifier is fitted. Rows fall into cells by belief and by the value in the column, and each
+    row's error is predicted from the other rows of its cell.
     """
     band = np.digitize(belief, BELIEF_EDGES)
     error = labels - belief

@@ -35,8 +35,9 @@ def search(queries: np.ndarray, targets: np.ndarray, itself: np.ndarray) -> np.n
     for cell, centre in enumerate(_as_targets(centres).T):
         # The cell lies beyond the plane halfway between its centre and the query's own.
         apart = 4 * ((centres - centres[cell]) ** 2).sum(axis=1)
+        apart[cell] = np.nan  # which fails the test below: home has been visited
         within_reach = (queries @ centre - to_home) ** 2 <= apart[home] * (best + lengths)
-        visit(cells[cell], np.flatnonzero(within_reach & (home != cell)))
+        visit(cells[cell], np.flatnonzero(within_reach))
     return found
 
 
