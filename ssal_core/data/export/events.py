@@ -1,0 +1,48 @@
+"""One row for each anomaly: a run of anomalous points of one type."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
+from typing import BinaryIO
+
+import pandas as pd
+
+from ssal_core.data.answers import Answer
+from ssal_core.data.dataset import Labelled
+from ssal_core.data.export.format import ExportFormat, stretches, time_text
+from ssal_core.data.formats.companions import EVENT_COLUMNS, LIST_MARK
+from ssal_core.data.formats.own_export import SOURCES
+from ssal_core.data.series import Series
+from ssal_core.data.spreadsheet import to_csv
+
+COLUMNS = [*EVENT_COLUMNS, "points", "type", "variables", "score", "source"]
+
+
+def write(items: Iterable[Labelled], answers: Sequence[Answer], out: BinaryIO) -> None:
+    out.write(
+        to_csv(pd.DataFrame([row for item in items for row in _events(item)], columns=COLUMNS))
+    )
+
+
+def place(series: Series, start: int, stop: int) -> list[object]:
+    """The `EVENT_COLUMNS` of a stretch. Times may repeat, so the points are given too."""
+    return [series.name, *time_text(series.times[[start, stop - 1]]).to_pylist(), start, stop - 1]
+
+
+def _events(item: Labelled) -> Iterator[list[object]]:
+    series, labelling = item.series, item.labelling
+    labels = labelling.labels
+    for start, stop, code in stretches(labels.codes):
+        flagged = [] if labels.by_variable is None else labels.by_variable[start:stop].any(axis=0)
+        yield [
+            *place(series, start, stop),
+            stop - start,
+            labels.types[code - 1],
+            LIST_MARK.join(compress(series.variables, flagged)),
+            round(float(labelling.score[start:stop].max()), 4),
+            SOURCES[labelling.source[start:stop].max()],
+        ]
+
+
+FORMAT = ExportFormat(
+    "Event list", "One row for each anomaly, with its times, type and score.", ".csv", write
+)

@@ -1,0 +1,127 @@
+"""The original rows, in their original order, with the labels beside them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from ssal_core.data import originals
+from ssal_core.data.answers import Answer
+from ssal_core.data.dataset import Labelled
+from ssal_core.data.export.format import ExportFormat, type_names
+from ssal_core.data.export.spool import spooled
+from ssal_core.data.formats.own_export import SOURCES, VARIABLE_LABEL, kept_name
+from ssal_core.data.parsing.cells import Column, is_text, matches, to_strings
+from ssal_core.data.series import UNTYPED
+from ssal_core.data.spreadsheet import write_csv
+
+
+def write_rows_csv(items: Iterable[Labelled], answers: Sequence[Answer], out: BinaryIO) -> None:
+    with _aligned(items, typed=False) as (schema, tables):
+        write_csv(schema.empty_table(), out)
+        for table in tables:
+            write_csv(table, out, header=False)
+
+
+def write_rows_parquet(items: Iterable[Labelled], answers: Sequence[Answer], out: BinaryIO) -> None:
+    with (
+        _aligned(items, typed=True) as (schema, tables),
+        pq.ParquetWriter(out, schema, compression="zstd") as writer,
+    ):
+        for table in tables:
+            writer.write_table(table)
+
+
+@contextmanager
+def _aligned(
+    items: Iterable[Labelled], typed: bool
+) -> Iterator[tuple[pa.Schema, Iterator[pa.Table]]]:
+    """Every series' rows, under the columns of all the series together."""
+    kept: dict[str, set[pa.DataType]] = {}
+    added = {
+        "series": pa.string(),
+        "label": pa.int8(),
+        "score": pa.float32(),
+        "source": pa.string(),
+    }
+
+    def packed(item: Labelled) -> bytes:
+        original = originals.unpack(item.original)
+        columns = {
+            kept_name(name): _typed(column, name == original.time) if typed else column
+            for name, column in zip(
+                original.cells.column_names, original.cells.columns, strict=True
+            )
+        }
+        for name, column in columns.items():
+            kept.setdefault(name, set()).add(column.type)
+        labels = _label_columns(item).take(original.points)
+        if set(pc.unique(labels["type"]).to_pylist()) - {"", UNTYPED, None}:
+            added["type"] = pa.string()
+        added.update({f.name: f.type for f in labels.schema if f.name.startswith(VARIABLE_LABEL)})
+        columns["series"] = pa.repeat(item.series.name, len(labels))
+        table = pa.table(columns | dict(zip(labels.column_names, labels.columns, strict=True)))
+        sink = pa.BufferOutputStream()
+        with pa.ipc.new_stream(sink, table.schema) as stream:
+            stream.write(table)
+        return sink.getvalue()
+
+    with spooled(map(packed, items)) as blobs:
+        schema = pa.schema({name: _common(types) for name, types in kept.items()} | added)
+        yield schema, (_fitted(pa.ipc.open_stream(blob).read_all(), schema) for blob in blobs)
+
+
+def _label_columns(item: Labelled) -> pa.Table:
+    labels, variables = item.labelling.labels, item.series.variables
+    columns = {
+        "label": labels.anomalous.astype(np.int8),
+        "score": pa.array(item.labelling.score.astype(np.float32).round(4), from_pandas=True),
+        "source": pa.array(SOURCES).take(item.labelling.source),
+        "type": type_names(labels),
+    }
+    if len(variables) > 1 and labels.by_variable is not None:
+        for name, flags in zip(variables, labels.by_variable.T, strict=True):
+            columns[VARIABLE_LABEL + name] = flags.astype(np.int8)
+    return pa.table(columns)
+
+
+def _typed(column: Column, is_time: bool) -> Column:
+    """Text that is plainly numbers becomes numbers, unless that would respell a time or a code."""
+    if not is_text(column) or matches(to_strings(column), r"^(?:\+|0[\dxX])").any():
+        return column
+    filled = pc.if_else(pc.equal(column, ""), None, column)
+    for number in (pa.int64(),) if is_time else (pa.int64(), pa.float64()):
+        with suppress(pa.ArrowInvalid):
+            filled[:20].cast(number)  # failing is slow, so fail early
+            return filled.cast(number)
+    return column
+
+
+def _common(types: set[pa.DataType]) -> pa.DataType:
+    if len(types) == 1:
+        return next(iter(types))
+    return pa.float64() if types == {pa.int64(), pa.float64()} else pa.string()
+
+
+def _fitted(table: pa.Table, schema: pa.Schema) -> pa.Table:
+    def column(field: pa.Field) -> Column:
+        if field.name not in table.column_names:
+            return pa.nulls(len(table), field.type)
+        found = table[field.name]
+        if found.type != field.type and field.type == pa.string():
+            return to_strings(found)
+        return found.cast(field.type, safe=False)
+
+    return pa.table(list(map(column, schema)), schema=schema)
+
+
+CSV = ExportFormat(
+    "CSV", "Your rows as they came, with a label, score and source.", ".csv", write_rows_csv
+)
+PARQUET = ExportFormat(
+    "Parquet", "The same rows and labels, smaller and with types.", ".parquet", write_rows_parquet
+)

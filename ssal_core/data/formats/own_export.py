@@ -1,0 +1,64 @@
+"""The columns that this product adds to exported rows, and how to take them off again."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ssal_core.data.parsing.cells import distinct, groups, is_text, to_strings
+from ssal_core.data.parsing.labels import read_labels, with_types
+from ssal_core.data.parsing.numbers import plain_numbers
+from ssal_core.data.series import Source
+from ssal_core.data.spreadsheet import unescape
+from ssal_core.data.table import Exported, Table
+
+ADDED = ("series", "label", "score", "source")
+VARIABLE_LABEL = "label_"  # then a variable's name
+KEPT = "original_"
+SOURCES = [source.name.lower() for source in Source]
+# It matches names that already have the prefix too, so that adding one can always be undone.
+_RESERVED = re.compile(rf"(?is)({KEPT})*({'|'.join(ADDED)}|type|{VARIABLE_LABEL}.*)")
+
+
+def kept_name(name: str) -> str:
+    """What an original column is called in an export."""
+    return KEPT + name if _RESERVED.fullmatch(name) else name
+
+
+def is_own_export(cells: pa.Table) -> bool:
+    if not set(ADDED) <= set(cells.column_names):
+        return False
+    return set(distinct(cells["source"])[0]) <= {*SOURCES, ""}
+
+
+def split_own_export(table: Table) -> Iterator[Table]:
+    """Each series as the table that it first came from, with its labels set aside."""
+    columns = [unescape(column) if is_text(column) else column for column in table.cells.columns]
+    whole = pa.table(columns, names=table.cells.column_names)
+    for name, rows in groups(whole["series"]).items():
+        together = rows[-1] - rows[0] + 1 == len(rows)
+        cells = whole.slice(rows[0], len(rows)) if together else whole.take(rows)
+        # A column that is empty here belongs to other series.
+        filled = [
+            n for n in cells.column_names if pc.any(pc.not_equal(to_strings(cells[n]), "")).as_py()
+        ]
+        original = {
+            column.removeprefix(KEPT) if _RESERVED.fullmatch(column) else column: cells[column]
+            for column in filled
+            if column.startswith(KEPT) or not _RESERVED.fullmatch(column)
+        }
+        yield replace(table, cells=pa.table(original), name=name, exported=_added(cells, filled))
+
+
+def _added(cells: pa.Table, filled: list[str]) -> Exported:
+    labels = read_labels(cells["label"])
+    if "type" in filled:
+        labels = with_types(labels.anomalous, cells["type"])
+    by_variable = {
+        name.removeprefix(VARIABLE_LABEL): read_labels(cells[name]).anomalous
+        for name in filled
+        if name.startswith(VARIABLE_LABEL)
+    }
+    return Exported(labels, by_variable, plain_numbers(cells["score"]))

@@ -1,0 +1,105 @@
+"""What a single cell looks like, and helpers for columns of text."""
+
+import re
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ssal_core.errors import SsalError
+
+Column = pa.ChunkedArray
+Kind = Literal["empty", "number", "date", "clock", "text"]
+
+MISSING = ("", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+DATE = (
+    r"(?i)^(?:\d{4}[-/.]\d\d?[-/.]\d|\d{4}[-/]\d\d$|\d{8}[T _]\d\d|\d{4}年"
+    r"|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)(?:\D|$)"
+    rf"|(?:[a-z]+,? )?(?:\d\d?[-/. ]*{_MONTH}|{_MONTH}\.? +\d\d?\b).*\d\d|{_MONTH}[- ]\d{{4}}$)"
+)
+CLOCK = r"(?i)^\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)?$"
+_KINDS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
+    ("date", re.compile(DATE)),
+    ("clock", re.compile(CLOCK)),
+    ("number", re.compile(r"(?i)[-+−($€£¥ ]*(?:[.,]?\d|inf(?:inity)?$)")),
+)
+
+
+def kind_of(cell: str) -> Kind:
+    cell = cell.strip()
+    for kind, pattern in _KINDS:
+        if pattern.match(cell):
+            return kind
+    return "empty" if cell.lower() in MISSING else "text"
+
+
+def main_kind(column: Column) -> Kind:
+    """The commonest kind among a few cells spread over the column."""
+    if pa.types.is_time(column.type):
+        return "clock"
+    if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
+        return "date"
+    if pa.types.is_nested(column.type) or column.type in (pa.binary(), pa.large_binary()):
+        return "text"
+    if not is_text(column):
+        return "number" if column.null_count < len(column) else "empty"
+    kinds = _sampled_kinds(column) or _sampled_kinds(column.filter(is_filled(as_text(column))))
+    return max(kinds, key=kinds.count, default="empty")
+
+
+def _sampled_kinds(column: Column) -> list[Kind]:
+    cells = (column[row].as_py() for row in range(0, len(column), len(column) // 9 + 1))
+    return [kind for cell in cells if (kind := kind_of(cell or "")) != "empty"]
+
+
+def is_text(column: Column) -> bool:
+    return column.type in (pa.string(), pa.large_string())
+
+
+def to_strings(column: Column) -> Column:
+    """Any column as text, with "" for nulls."""
+    if pa.types.is_nested(column.type) or column.type in (pa.binary(), pa.large_binary()):
+        column = pa.chunked_array([[str(cell or "") for cell in column.to_pylist()]], pa.string())
+    text = column.cast(pa.string())
+    return text.fill_null("") if text.null_count else text
+
+
+def as_text(column: Column) -> Column:
+    return pc.utf8_trim_whitespace(to_strings(column))
+
+
+def is_filled(text: Column) -> np.ndarray:
+    return ~pc.is_in(pc.utf8_lower(text), pa.array(MISSING)).to_numpy()
+
+
+def matches(text: Column, pattern: str) -> np.ndarray:
+    return pc.match_substring_regex(text, pattern).to_numpy()
+
+
+def first_where(text: Column, mask: np.ndarray) -> str:
+    """The first marked cell and its place, for a message."""
+    row = int(mask.argmax())
+    return f"{text[row].as_py()[:40]!r} in data row {row + 1:,}"
+
+
+def distinct(column: Column) -> tuple[list[str], np.ndarray]:
+    """The different texts in a column, in order of appearance, and each row's index into them."""
+    encoded = to_strings(column).dictionary_encode().combine_chunks()
+    return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+
+
+def groups(column: Column) -> dict[str, np.ndarray]:
+    """The rows that hold each different text."""
+    texts, index = distinct(column)
+    rows = np.split(np.argsort(index, kind="stable"), np.cumsum(np.bincount(index))[:-1])
+    return dict(zip(texts, rows, strict=True))
+
+
+def find_column(names: list[str], wanted: str, option: str) -> str:
+    for name in [wanted] * (wanted in names) + names:
+        if name.casefold() == wanted.strip().casefold():
+            return name
+    listed = ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
+    raise SsalError(f"It has no column {wanted!r} ({option}). Its columns are: {listed}.")

@@ -1,0 +1,43 @@
+"""Day order and decimal mark: settled by the column, else the user, else the other files."""
+
+from collections import defaultdict
+
+from ssal_core.data.options import Ambiguous, Convention, ReadOptions
+
+ADVICE = {
+    "day_first": "could have the day or the month first. Give --day-first or --month-first.",
+    "decimal": "could have a decimal mark or a thousands mark. Give --decimal . or --decimal ,",
+}
+
+
+class Conventions:
+    def __init__(self, options: ReadOptions) -> None:
+        self._options = options
+        self._seen: dict[Convention, set[bool | str]] = defaultdict(set)
+        self._seen_here: dict[Convention, set[bool | str]] = defaultdict(set)
+        self._trust_others = False
+
+    def start_file(self, trust_others: bool) -> None:
+        """Other files count only once all have been seen, so that their order cannot matter."""
+        self._seen_here.clear()
+        self._trust_others = trust_others
+
+    def record(self, option: Convention, value: bool | str) -> None:
+        self._seen[option].add(value)
+        self._seen_here[option].add(value)
+
+    def decide(self, option: Convention, example: str) -> bool | str:
+        """For a column that does not settle `option` itself."""
+        chosen = getattr(self._options, option)
+        if chosen is not None:
+            return chosen
+        seen = self._seen_here[option] or (self._seen[option] if self._trust_others else set())
+        if len(seen) != 1:
+            raise Ambiguous(f"{example} {ADVICE[option]}", option)
+        return next(iter(seen))
+
+    def preferred_decimal(self, point_decimal: bool) -> str:
+        """For a column of numbers like 1.234, which take a point unless something says no."""
+        if point_decimal:
+            return "."
+        return self._options.decimal or ("," if self._seen_here["decimal"] == {","} else ".")

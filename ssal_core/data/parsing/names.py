@@ -1,0 +1,58 @@
+"""The column names that say what a column is for. Each list has the surest first."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(name.replace("_", " ") for name in text.split())
+
+
+TIME = _names(
+    "timestamp timestamps time_stamp datetime date_time date time ts ds epoch unix_time unixtime "
+    "zeitstempel datum zeit fecha tiempo temps 时间 日期 時刻 время дата"
+)
+# These count as time only where they rise from row to row.
+COUNTER = _names("t step steps time_step timestep index idx sample year day hour seconds unnamed")
+CALENDAR = _names("year month day hour minute second weekday")
+ROW_NUMBER = _names("index idx unnamed row id")
+LABEL = _names(
+    "anomaly_label label labels is_anomaly anomaly anomalous is_anomalous anomalies ground_truth "
+    "true_label truth y_true is_outlier outlier anomaly_type"
+)
+LABEL_IF_BINARY = _names("class target attack fault failure abnormal")
+TYPE = _names("anomaly_type label_type type")
+FLAG = _names(
+    "flag flags flagged prediction predicted pred y_pred predicted_label predicted_anomaly "
+    "anomaly_flag detected"
+)
+SCORE = _names("anomaly_score outlier_score score scores probability")
+SERIES = _names("series series_id series_name unique_id item_id kpi_id")
+ENTITY = _names("host hostname server sensor device machine station metric kpi symbol ticker name")
+CHANGEPOINT = _names("changepoint change_point")
+# The parts that a generated value was summed from, which give its anomalies away.
+COMPONENT = re.compile(r"trend|noise|seasonality ?\d*")
+_TIME_UNIT = re.compile(r" (?:s|ms|us|ns|sec|seconds|min|h|utc|gmt|local|iso|unix|\d)$")
+
+
+@lru_cache(maxsize=4096)
+def plain(name: str) -> str:
+    """`isAnomaly`, `IS_ANOMALY` and `Is Anomaly` all give `is anomaly`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
+    return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
+
+
+def without_unit(name: str) -> str:
+    """`Time (ms)` gives `time`."""
+    return _TIME_UNIT.sub("", plain(name))
+
+
+def named(columns: list[str], names: tuple[str, ...]) -> list[str]:
+    """The columns that have one of `names`, in the order of `names`."""
+    found = [column for column in columns if plain(column) in names]
+    return sorted(found, key=lambda column: names.index(plain(column)))
+
+
+def is_familiar(name: str) -> bool:
+    return without_unit(name) in (*TIME, *LABEL, *SERIES, "t", "value")
