@@ -107,6 +107,9 @@ def _fill(
                 rivals = np.max([other.suspicion for other in analyses[:variable]], axis=0)
                 np.copyto(rows, table, where=(analyses[variable].suspicion > rivals)[:, None])
         yield analyses
+    next(analysing, None)  # joblib takes a generator that is left open for an aborted run
+    if describe:
+        next(describing, None)
 
 
 def _tracks(values: Sequence[np.ndarray], spec: FeatureSpec) -> Iterator[Track]:

@@ -1,6 +1,8 @@
 """A track is one variable of one series with its windows: what every feature set describes."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -15,6 +17,10 @@ from ssal_core.parallel import spread
 Result = TypeVar("Result")
 
 POINTS_A_TASK = 20_000  # a task for each short series would cost more to hand out than to do
+# On short arrays, threads lose more by passing Python's lock to and fro than they gain side by
+# side, so within one process they take turns.
+SHORT = 5_000
+_TURN = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +69,8 @@ def map_tracks(
 
 
 def _run(task: Callable[[Track], Result], bundle: list[Track]) -> list[tuple[int, Result]]:
-    return [(len(track.starts), task(track)) for track in bundle]
+    with _TURN if max(len(track.values) for track in bundle) < SHORT else nullcontext():
+        return [(len(track.starts), task(track)) for track in bundle]
 
 
 def _bundles(tracks: Iterable[Track]) -> Iterator[list[Track]]:

@@ -103,6 +103,7 @@ def _describe(tracks: Iterable[Track], request: Request) -> Iterator[np.ndarray]
         if task.ends_track:
             yield np.concatenate(parts)
             parts = []
+    next(computed, None)  # lets joblib finish, and keep its workers
 
 
 ALL = FeatureSet(_names, _describe)

@@ -8,9 +8,9 @@ if TYPE_CHECKING:
 
 
 def forest(seed: int) -> "BaseEstimator":
-    from sklearn.ensemble import RandomForestClassifier
+    from ssal_core.learning.estimators import Forest
 
-    return RandomForestClassifier(20, random_state=seed)
+    return Forest(20, random_state=seed)
 
 
 def knn(seed: int) -> "BaseEstimator":
