@@ -28,7 +28,8 @@ def spread(
     `light` tasks use threads locally, since starting processes would cost more than they do.
     """
     remaining = iter(items)
-    with Parallel(n_jobs=-1, prefer="threads" if light else "processes") as run:
+    prefer = "threads" if light else "processes"
+    with Parallel(n_jobs=-1, prefer=prefer, return_as="generator") as run:
         while batch := list(islice(remaining, 4 * effective_n_jobs(-1))):
             yield from run(delayed(task)(item) for item in batch)
 

@@ -20,6 +20,12 @@ class Labels:
     def anomalous(self) -> np.ndarray:
         return self.codes > 0
 
+    def variables_in(self, start: int, stop: int, names: tuple[str, ...]) -> tuple[str, ...]:
+        """Those of `names` that are at fault somewhere in the range; none if that is unknown."""
+        if self.by_variable is None:
+            return ()
+        return tuple(names[i] for i in np.flatnonzero(self.by_variable[start:stop].any(axis=0)))
+
 
 @dataclass(frozen=True, eq=False)
 class Series:

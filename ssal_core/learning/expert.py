@@ -17,18 +17,15 @@ def expert_answer(series: Series, start: int, stop: int, wrong: bool = False) ->
     if truth is None:
         return Answer(series.name, start, stop, "skip", who=EXPERT, source=Source.SIMULATED)
     codes = truth.codes[start:stop]
-    kind, variables = UNTYPED, np.zeros(len(series.variables), bool)
-    if codes.any() and not wrong:
-        kind = truth.types[np.bincount(codes)[1:].argmax()]
-        if truth.by_variable is not None:
-            variables = truth.by_variable[start:stop].any(axis=0)
+    typed = codes.any() and not wrong
+    kind = truth.types[np.bincount(codes)[1:].argmax()] if typed else UNTYPED
     return Answer(
         series.name,
         start,
         stop,
         "anomalous" if codes.any() != wrong else "normal",
         type="" if kind == UNTYPED else kind,
-        variables=tuple(series.variables[index] for index in np.flatnonzero(variables)),
+        variables=truth.variables_in(start, stop, series.variables) if typed else (),
         who=EXPERT,
         source=Source.SIMULATED,
     )

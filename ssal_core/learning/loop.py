@@ -97,6 +97,12 @@ class Loop:
         """Why the stop rule says that this is enough, if it does."""
         return STOP_RULES[self.settings.stop_rule](self.state, self.steps)
 
+    def probability(self, span: Span) -> float:
+        """The model's belief that the span is anomalous: that of its window, or the likeliest."""
+        chances = self.state.probability
+        around = chances[self.pool.windows.around(self._position[span[0]], span[1], span[2])]
+        return float((around if len(around) else chances[self._touching(span)]).max())
+
     def span(self, window: int) -> Span:
         windows = self.pool.windows
         name = self.names[windows.series[window]]

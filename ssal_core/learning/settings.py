@@ -1,6 +1,7 @@
 """Every choice that the loop offers. A preset is one set of these choices."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from ssal_core.features.spec import FeatureSpec
 
@@ -20,6 +21,11 @@ class Settings(FeatureSpec):
     holdout: float = 0.3
     stop_rule: str = "settled"
     seed: int = 0
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> "Settings":
+        """Read what `dataclasses.asdict` wrote."""
+        return cls(**{**saved, "columns": tuple(saved["columns"])})
 
     @property
     def feature_spec(self) -> FeatureSpec:

@@ -1,0 +1,55 @@
+"""Take the labels and the detector away."""
+
+import io
+
+import streamlit as st
+
+from ssal_core.data.export import EXPORTS
+from ssal_core.project import outputs
+from ssal_core.ui import session, widgets
+from ssal_core.ui.text import counted
+
+current = session.opened()
+snapshot = session.snapshot(current)
+project, workspace = current.project, current.workspace
+session.heading(
+    "Export",
+    current,
+    f"All {len(snapshot.dataset):,} series are labelled: by "
+    f"{counted(len(snapshot.loop.answers), 'answer')} where there are any, and else by the model.",
+)
+
+labels, detector = st.columns(2, gap="large")
+with labels:
+    st.subheader("Labels", anchor=False)
+    offer = st.container()
+    kind = st.radio(
+        "Format",
+        list(EXPORTS),
+        format_func=lambda name: EXPORTS[name].title,
+        captions=[each.description for each in EXPORTS.values()],
+        label_visibility="collapsed",
+    )
+
+    def written() -> io.BytesIO:
+        # Made at the click, so that it holds the answers given since this page was drawn.
+        latest, out = workspace.current(), io.BytesIO()
+        EXPORTS[kind].write(outputs.labelled(project, latest), latest.answers, out)
+        return out
+
+    with offer:
+        name = f"{project.path.stem}-{'labels' if kind in ('csv', 'parquet') else kind}"
+        label = f"Download {EXPORTS[kind].title}"
+        widgets.download(label, written, name + EXPORTS[kind].suffix, type="primary")
+
+with detector:
+    st.subheader("Detector", anchor=False)
+    widgets.download(
+        "Download the detector", lambda: workspace.current().detector().to_json(), "detector.json"
+    )
+    st.markdown("It flags new series as this model would. The file is plain data, safe to share.")
+    st.code("ssal score detector.json new-data/ -o flagged.csv", "bash")
+    st.code(
+        'from ssal_core import Detector\n\nflags = Detector.load("detector.json").predict(values)',
+        "python",
+    )

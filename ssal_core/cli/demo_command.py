@@ -1,0 +1,17 @@
+from pathlib import Path
+
+import click
+
+from ssal_core.cli import common
+from ssal_core.data.demos import DEMOS, write_demo
+
+
+@click.command("demo")
+@click.argument("out", type=common.PATH)
+@click.option(
+    "--name", type=click.Choice(list(DEMOS)), default=next(iter(DEMOS)), show_default=True
+)
+def command(out: Path, name: str) -> None:
+    """Write a generated demo to the folder OUT, as labelled CSV files."""
+    write_demo(name, out)
+    common.say(f"Wrote the generated demo to {out}. {DEMOS[name].description}")

@@ -1,0 +1,31 @@
+from pathlib import Path
+
+import click
+
+from ssal_core.cli import common
+from ssal_core.cli.projects import find_project, trained
+from ssal_core.data.export import EXPORTS, write_export
+from ssal_core.project import outputs
+
+
+@click.command("export")
+@click.argument("project_path", metavar="PROJECT", type=common.PATH)
+@click.option(
+    "-o", "--output", type=common.PATH, required=True, help="The file or folder to write."
+)
+@click.option("--format", "kind", type=click.Choice([*EXPORTS, "detector"]), help="CSV by default.")
+def command(project_path: Path, output: Path, kind: str | None) -> None:
+    """Write a project's labels, or its trained detector.
+
+    PROJECT is a project file, or the DATA that it was opened on.
+    """
+    project = find_project(project_path)
+    common.check_output(output, project_path, project.path)
+    kind = kind or {".parquet": "parquet", ".json": "detector"}.get(output.suffix.lower(), "csv")
+    snapshot = trained(project)
+    if kind == "detector":
+        common.write_bytes(snapshot.detector().to_json().encode(), output)
+    else:
+        items = outputs.labelled(project, snapshot, common.progress("Writing"))
+        write_export(kind, items, snapshot.answers, output)
+    common.say(f"Wrote {output} ({kind})")

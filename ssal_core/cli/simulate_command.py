@@ -1,0 +1,83 @@
+from pathlib import Path
+from typing import Any
+
+import click
+import pandas as pd
+
+from ssal_core.cli import common
+from ssal_core.cli.projects import is_project
+from ssal_core.cli.setting_options import setting_options
+from ssal_core.data.options import ReadOptions
+from ssal_core.evaluation.experiments import run_grid, summarise, variants
+from ssal_core.learning.checks import SETTINGS
+from ssal_core.learning.settings import PRESETS
+from ssal_core.parallel import cluster
+from ssal_core.project.project import Project
+
+
+def _several(flag: str, name: str, choices: Any) -> Any:
+    kind = click.Choice(list(choices))
+    return click.option(flag, name, type=kind, multiple=True, help="Repeat it for a grid.")
+
+
+@click.command("simulate")
+@click.argument("data", type=common.PATH)
+@_several("--preset", "presets", PRESETS)
+@_several("--strategy", "strategies", SETTINGS["strategy"].choices)
+@_several("--self-training", "modes", SETTINGS["self_training"].choices)
+@click.option("--answers", type=click.IntRange(0), help="By default, until the stop rule fires.")
+@click.option("--seeds", type=click.IntRange(1), default=1, help="Run seeds 0 to this, less one.")
+@click.option("--wrong", type=click.FloatRange(0, 1), default=0.0, help="Share of wrong answers.")
+@click.option("--predictions", type=common.PATH, help="Write the held-out windows' last flags.")
+@click.option("-o", "--output", type=common.PATH, help="Write every round, as .csv or .xlsx.")
+@setting_options(*(name for name in SETTINGS if name not in ("strategy", "self_training", "seed")))
+@common.as_json
+@common.scheduler
+@common.reading
+def command(
+    data: Path,
+    presets: tuple[str, ...],
+    strategies: tuple[str, ...],
+    modes: tuple[str, ...],
+    answers: int | None,
+    seeds: int,
+    wrong: float,
+    predictions: Path | None,
+    output: Path | None,
+    changes: dict[str, Any],
+    as_json: bool,
+    scheduler: str | None,
+    options: ReadOptions,
+) -> None:
+    """Run the loop with the simulated expert, who answers from DATA's labels."""
+    grid = variants(presets or ["default"], strategies, modes, **changes)
+    common.check_output(predictions, data)
+    common.check_output(output, data)
+    dataset = Project(data).series() if is_project(data) else common.read(data, options).series
+    with cluster(scheduler):
+        runs = list(run_grid(dataset, grid, seeds, answers, wrong, common.progress("Simulating")))
+    rounds = pd.DataFrame([row for run in runs for row in run.rows()])
+    if output:
+        common.write_table(rounds, output)
+    if predictions:
+        flags = pd.concat(
+            run.predictions.assign(seed=run.seed, variant=run.variant) for run in runs
+        )
+        columns = ["seed", "series", "start", "flag", *["variant"] * (len(grid) > 1)]
+        common.write_table(flags[columns], predictions)
+    held_out = all(len(run.predictions) for run in runs)
+    if not held_out:
+        common.say("No series could be held out, so F1 is on the series that were asked about.")
+    if not as_json:
+        return common.print_table(summarise(rounds))
+    detail = [
+        {
+            "variant": run.variant,
+            "seed": run.seed,
+            **{name: run.rounds[-1][name] for name in ("answers", "precision", "recall", "f1")},
+            "stopped_at": next((each["answers"] for each in run.rounds if each["stop"]), None),
+            "rounds": run.rounds,
+        }
+        for run in runs
+    ]
+    return common.print_json({"held_out": held_out, "summary": summarise(rounds), "runs": detail})

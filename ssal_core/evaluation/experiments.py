@@ -1,0 +1,127 @@
+"""A grid of simulated runs: presets × strategies × self-training modes × seeds."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ssal_core.data.series import Series
+from ssal_core.errors import SsalError
+from ssal_core.evaluation.simulation import Simulation
+from ssal_core.features.extract import Pool, build_pool
+from ssal_core.learning.checks import check_settings
+from ssal_core.learning.settings import PRESETS, Settings
+from ssal_core.parallel import Progress, no_progress, spread
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    variant: str
+    seed: int
+    rounds: list[dict[str, Any]]  # each a `RoundRecord`
+    predictions: pd.DataFrame  # series, start, flag: the held-out windows after the last answer
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [{"variant": self.variant, "seed": self.seed, **each} for each in self.rounds]
+
+
+def variants(
+    presets: Sequence[str], strategies: Sequence[str], modes: Sequence[str], **changes: Any
+) -> dict[str, Settings]:
+    """Every combination by name. Without strategies or modes, each preset keeps its own."""
+    grid = {}
+    for preset, strategy, mode in product(presets, strategies or [""], modes or [""]):
+        base = replace(PRESETS[preset], **changes)
+        settings = replace(
+            base, strategy=strategy or base.strategy, self_training=mode or base.self_training
+        )
+        check_settings(settings)
+        grid[f"{preset}, {settings.strategy}, {settings.self_training}"] = settings
+    return grid
+
+
+def run_grid(
+    dataset: Sequence[Series],
+    grid: Mapping[str, Settings],
+    seeds: int,
+    answers: int | None,
+    wrong_share: float = 0.0,
+    progress: Progress = no_progress,
+    halted: Callable[[], bool] = bool,
+) -> Iterator[Run]:
+    """Yield each run as it ends. `halted` is asked in the workers after every round."""
+    labelled = [series for series in dataset if series.truth is not None]
+    if not any(series.truth is not None and series.truth.anomalous.any() for series in labelled):
+        raise SsalError("The simulated expert needs labels, and this data has no labelled anomaly.")
+    done, total = 0, len(grid) * seeds
+    for spec in dict.fromkeys(settings.feature_spec for settings in grid.values()):
+        pool = build_pool(
+            [series.values for series in labelled], spec, partial(_hold, progress, done, total)
+        )
+        tasks = [
+            (name, replace(settings, seed=seed))
+            for name, settings in grid.items()
+            for seed in range(seeds)
+            if settings.feature_spec == spec
+        ]
+        task = partial(_run, labelled, replace(pool, point_scores=[]), answers, wrong_share, halted)
+        for run in spread(task, tasks, light=len(tasks) == 1):
+            done += 1
+            progress(done, total)
+            yield run
+
+
+def summarise(rounds: pd.DataFrame) -> pd.DataFrame:
+    """For each variant, where its runs ended: mean and worst F1, and when the stop rule fired."""
+    runs = ["variant", "seed"]
+    last = rounds.groupby(runs, sort=False).tail(1).set_index(runs)
+    last["stopped_at"] = rounds[rounds["stop"]].groupby(runs)["answers"].min()
+    last["seconds"] = rounds.groupby(runs)["seconds"].mean()
+    return (
+        last.groupby("variant", sort=False)
+        .agg(
+            seeds=("f1", "size"),
+            answers=("answers", "mean"),
+            mean_f1=("f1", "mean"),
+            worst_f1=("f1", "min"),
+            pool_f1=("pool_f1", "mean"),
+            wrong_pseudo_labels=("wrong_pseudo_labels", "mean"),
+            runs_stopped=("stopped_at", "count"),
+            stopped_at=("stopped_at", "median"),
+            seconds_a_round=("seconds", "mean"),
+        )
+        .reset_index()
+    )
+
+
+def _hold(progress: Progress, done: int, total: int, *_: int) -> None:
+    progress(done, total)  # no run has ended, but the caller may want to cancel
+
+
+def _run(
+    dataset: Sequence[Series],
+    pool: Pool,
+    answers: int | None,
+    wrong_share: float,
+    halted: Callable[[], bool],
+    task: tuple[str, Settings],
+) -> Run:
+    name, settings = task
+    simulation = Simulation(dataset, pool, settings, wrong_share)
+    rounds = []
+    for record in simulation.rounds(answers):
+        rounds.append(asdict(record))
+        if halted():
+            break
+    state, windows = simulation.loop.state, pool.windows
+    held = ~state.lesson.trainable
+    predictions = {
+        "series": np.array(simulation.loop.names)[windows.series[held]],
+        "start": windows.starts[held],
+        "flag": state.flags[held].astype(int),
+    }
+    return Run(name, settings.seed, rounds, pd.DataFrame(predictions))

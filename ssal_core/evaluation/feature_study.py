@@ -1,0 +1,61 @@
+"""The labelled windows that feature selection works on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ssal_core.data.series import Series
+from ssal_core.errors import SsalError
+from ssal_core.features.extract import feature_table
+from ssal_core.features.selection import Score, Selection, cross_validate, select_features
+from ssal_core.features.selection.scoring import shuffled_folds
+from ssal_core.features.spec import FeatureSpec
+from ssal_core.features.windows import Windows
+from ssal_core.learning.classifiers import CLASSIFIERS
+from ssal_core.learning.expert import true_windows
+from ssal_core.learning.state import UNKNOWN
+from ssal_core.parallel import Progress, no_progress
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    spec: FeatureSpec
+    features: np.ndarray
+    names: list[str]
+    labels: np.ndarray
+    series: np.ndarray
+
+    def select(
+        self, classifier: str, sizes: tuple[int, int], quick: bool, progress: Progress = no_progress
+    ) -> Selection:
+        rows = self.features, self.names, self.labels, self.series, CLASSIFIERS[classifier](0)
+        tsfel = self.spec.feature_set == "tsfel"
+        return select_features(*rows, sizes=sizes, quick=quick, tsfel=tsfel, progress=progress)
+
+    def score(self, classifier: str, progress: Progress = no_progress) -> Score:
+        estimator = CLASSIFIERS[classifier](0)
+        return cross_validate(self.features, self.labels, self.series, estimator, 0, progress)
+
+
+def prepare_study(
+    dataset: Sequence[Series],
+    spec: FeatureSpec,
+    answered: np.ndarray | None = None,
+    progress: Progress = no_progress,
+) -> Study:
+    """Describe the windows that `answered` labels or, without it, those with hidden labels."""
+    windows = Windows.over([len(series) for series in dataset], spec.window, spec.overlap)
+    labels = answered
+    if labels is None:
+        known = np.array([series.truth is not None for series in dataset])
+        if not known.any():
+            raise SsalError("Feature selection needs labels, and this data has none.")
+        labels = np.where(known[windows.series], true_windows(dataset, windows), UNKNOWN)
+    labelled = labels != UNKNOWN
+    shuffled_folds(labels[labelled].astype(int), 0)  # too few labels: say so before the slow part
+    needed = np.unique(windows.series[labelled])
+    table = feature_table([dataset[position] for position in needed], spec, progress)
+    table = table[labelled[np.isin(windows.series, needed)]].drop(columns=["series", "start"])
+    features = table.to_numpy(np.float32)
+    return Study(spec, features, list(table.columns), labels[labelled], windows.series[labelled])

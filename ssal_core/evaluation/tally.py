@@ -1,0 +1,62 @@
+"""One detector's flags on one series, counted once so that any table is a quick sum."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ssal_core.data.series import Labels, runs
+from ssal_core.evaluation.metrics import Counts
+from ssal_core.features.windows import any_in_windows
+
+
+@dataclass(frozen=True)
+class TypeTally:
+    rows: int
+    flagged_rows: int
+    flagged_cells: int  # a cell is one variable of one row
+    true_cells: int  # the cells at fault: all of a row's, where the labels do not say
+
+
+@dataclass(frozen=True)
+class Tally:
+    series: str
+    points: int
+    variables: int
+    per_variable: bool  # whether the flags say which variable
+    types: dict[str, TypeTally]  # those that occur in the series
+    normal: TypeTally
+    cells: Counts
+    events: int
+    events_found: int
+    alarms: int  # unbroken stretches of flags
+    true_alarms: int
+
+
+def tally(name: str, truth: Labels, variables: int, flags: np.ndarray) -> Tally:
+    """Count `flags`: one for each point, or points × variables."""
+    cells = flags.reshape(len(flags), -1)
+    per_variable = cells.shape[1] == variables
+    cells_in_row = cells.sum(axis=1)
+    flagged, anomalous = cells_in_row > 0, truth.anomalous
+    at_fault = np.broadcast_to(anomalous[:, None], (len(flags), variables))
+    if truth.by_variable is not None:
+        at_fault = at_fault & (truth.by_variable | ~truth.by_variable.any(axis=1, keepdims=True))
+    sums = [
+        np.bincount(truth.codes, weights, len(truth.types) + 1).astype(int).tolist()
+        for weights in (None, flagged, cells_in_row, at_fault.sum(axis=1))
+    ]
+    normal, *typed = (TypeTally(*counts) for counts in zip(*sums, strict=True))
+    events, alarms = runs(anomalous), runs(flagged)
+    return Tally(
+        series=name,
+        points=len(flags),
+        variables=variables,
+        per_variable=per_variable,
+        types={kind: each for kind, each in zip(truth.types, typed, strict=True) if each.rows},
+        normal=normal,
+        cells=Counts.of(cells, at_fault) if per_variable else Counts(),
+        events=len(events),
+        events_found=int(any_in_windows(flagged, *events.T).sum()),
+        alarms=len(alarms),
+        true_alarms=int(any_in_windows(anomalous, *alarms.T).sum()),
+    )

@@ -1,0 +1,75 @@
+"""Give each of the model's events the type of the most similar typed answer."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ssal_core.data.series import UNTYPED, Labelling, Labels, runs
+from ssal_core.features.tracks import bridge_gaps
+
+
+@dataclass(frozen=True, eq=False)
+class TypedExamples:
+    shapes: np.ndarray  # one row of `_shape` for each example
+    types: tuple[str, ...]
+
+
+def collect_examples(labelled: Iterable[tuple[np.ndarray, Labels]], window: int) -> TypedExamples:
+    """The events that answers have typed, given each series' values and labels."""
+    shapes, types = [], []
+    for values, labels in labelled:
+        for start, stop in _events(labels, window):
+            named = np.bincount(labels.codes[start:stop])[2:]
+            if named.any():
+                shapes.append(_shape(values, labels, start, stop, window))
+                types.append(labels.types[named.argmax() + 1])
+    return TypedExamples(np.array(shapes), tuple(types))
+
+
+def assign_types(
+    values: np.ndarray, labelling: Labelling, examples: TypedExamples, window: int
+) -> Labelling:
+    """Type the flagged points that no answer has typed."""
+    if not examples.types:
+        return labelling
+    labels = labelling.labels
+    types = list(dict.fromkeys((UNTYPED, *labels.types, *examples.types)))
+    codes = labels.codes.copy()
+    for start, stop in _events(labels, window):
+        distance = np.abs(examples.shapes - _shape(values, labels, start, stop, window)).sum(axis=1)
+        event = codes[start:stop]
+        event[event == 1] = types.index(examples.types[distance.argmin()]) + 1
+    return replace(labelling, labels=Labels(codes, tuple(types), labels.by_variable))
+
+
+def _events(labels: Labels, window: int) -> np.ndarray:
+    """Flagged stretches, joined where less than half a window lies between them."""
+    spans = runs(labels.anomalous)
+    if len(spans) == 0:
+        return spans
+    apart = spans[1:, 0] - spans[:-1, 1] >= window // 2
+    return np.column_stack([spans[np.r_[True, apart], 0], spans[np.r_[apart, True], 1]])
+
+
+def _shape(values: np.ndarray, labels: Labels, start: int, stop: int, window: int) -> np.ndarray:
+    """Scale-free traits that tell types apart: extent, variables, direction and roughness."""
+    assert labels.by_variable is not None
+    counts = labels.by_variable[start:stop].sum(axis=0)
+    first = max(start - 2 * window, 0)
+    column = bridge_gaps(values[first : stop + 2 * window, counts.argmax()])
+    inside = slice(start - first, stop - first)
+    around = np.delete(column, inside) if stop - start < len(column) else column
+    steps = np.abs(np.diff(column, prepend=column[0]))
+    tiny = 1e-9 * (np.abs(column).max() or 1)
+    usual_step = np.median(steps) + tiny
+    shift = column[inside] - np.median(around)
+    return np.array(
+        [
+            np.log(stop - start) / 2,
+            2.0 * (np.count_nonzero(counts > counts.max() / 4) > 1),
+            shift.mean() / (np.abs(shift).mean() + tiny) / 2,
+            np.log1p(np.median(steps[inside]) / usual_step),
+            np.log1p(steps[inside].max() / usual_step) / 2,
+        ]
+    )

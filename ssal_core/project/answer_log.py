@@ -1,0 +1,126 @@
+"""The append-only log of answers. An undo is another row."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Collection, Sequence
+from datetime import UTC, datetime
+from uuid import uuid4
+
+from ssal_core.data.answers import Answer
+from ssal_core.data.series import Source
+from ssal_core.project.database import Database
+
+NEW_ROWS = """
+    SELECT actions.id, token, who, at, undoes,
+           series, start, stop, verdict, ranges, type, variables, source, purpose
+    FROM actions LEFT JOIN answers ON answers.action = actions.id
+    WHERE actions.id > ? ORDER BY actions.id, answers.id
+"""
+
+
+class AnswerLog:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._lock = threading.Lock()
+        self._read_up_to = 0
+        self._given: dict[str, list[Answer]] = {}  # by action, undone ones included
+        self._undone: dict[str, str] = {}  # an undo's token → the action that it took back
+        self._standing: tuple[Answer, ...] = ()
+
+    def standing(self) -> tuple[Answer, ...]:
+        """The answers that are not undone, oldest first: the same object until the log grows."""
+        with self._database.connect() as link:
+            return self._catch_up(link)
+
+    def cached(self) -> tuple[Answer, ...]:
+        """What `standing` last returned, without a look at the file."""
+        return self._standing
+
+    def add(self, answers: Sequence[Answer], token: str | None = None) -> None:
+        """Commit one action's answers together. A token seen before is not saved again."""
+        with self._database.transaction() as link:
+            insert_answers(link, answers, token)
+
+    def undo(self, who: str, purposes: Collection[str], token: str | None = None) -> list[Answer]:
+        """Take back this person's latest action among `purposes`, and return its answers."""
+        token = token or uuid4().hex
+        with self._database.transaction() as link:
+            standing = self._catch_up(link)
+            if token in self._undone or token in self._given:
+                return self._given.get(self._undone.get(token, ""), [])
+            own = (a for a in reversed(standing) if a.who == who and a.source == Source.PERSON)
+            batch = next((a.batch for a in own if a.purpose in purposes), None)
+            # An undo of nothing is logged too, or its resend could take back a later answer.
+            _insert_action(link, token, who, batch)
+        return self._given[batch] if batch else []
+
+    def remove_simulated(self, who: str, token: str | None = None) -> None:
+        """Take back every answer of the simulated expert."""
+        with self._database.transaction() as link:
+            batches = {a.batch for a in self._catch_up(link) if a.source == Source.SIMULATED}
+            if _insert_action(link, token, who) is not None:
+                for batch in batches:
+                    _insert_action(link, None, who, batch)
+
+    def _catch_up(self, link: sqlite3.Connection) -> tuple[Answer, ...]:
+        """Read only the rows added since last time, by this process or by any other."""
+        rows = link.execute(NEW_ROWS, (self._read_up_to,)).fetchall()
+        with self._lock:
+            rows = [row for row in rows if row[0] > self._read_up_to]
+            for action, token, who, at, undoes, *answer in rows:
+                self._read_up_to = action
+                given = self._given.setdefault(token, [])
+                if undoes is not None:
+                    self._undone[token] = undoes
+                if answer[0] is not None:
+                    given.append(_answer(answer, who, token, at))
+            if rows:
+                undone = set(self._undone.values())
+                kept = (given for token, given in self._given.items() if token not in undone)
+                self._standing = tuple(answer for given in kept for answer in given)
+            return self._standing
+
+
+def insert_answers(link: sqlite3.Connection, answers: Sequence[Answer], token: str | None) -> None:
+    """Write one person's answers as one action, inside the caller's transaction."""
+    if not answers or (action := _insert_action(link, token, answers[0].who)) is None:
+        return
+    link.executemany(
+        "INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [
+            (
+                action,
+                a.series,
+                a.start,
+                a.stop,
+                a.verdict,
+                json.dumps(a.ranges),
+                a.type,
+                json.dumps(a.variables),
+                a.source.name.lower(),
+                a.purpose,
+            )
+            for a in answers
+        ],
+    )
+
+
+def _insert_action(
+    link: sqlite3.Connection, token: str | None, who: str, undoes: str | None = None
+) -> int | None:
+    """The new action's id, or None if its token is already there."""
+    now = datetime.now(UTC).isoformat(timespec="milliseconds")
+    row = (token or uuid4().hex, who, now, undoes)
+    cursor = link.execute("INSERT OR IGNORE INTO actions VALUES (NULL, ?, ?, ?, ?)", row)
+    return cursor.lastrowid if cursor.rowcount else None
+
+
+def _answer(row: list, who: str, batch: str, when: str) -> Answer:
+    series, start, stop, verdict, ranges, kind, variables, source, purpose = row
+    spans = tuple((first, last) for first, last in json.loads(ranges))
+    named = tuple(json.loads(variables))
+    origin = Source[source.upper()]
+    return Answer(
+        series, start, stop, verdict, spans, kind, named, who, origin, purpose, batch, when
+    )

@@ -1,0 +1,154 @@
+"""An open project, whose model follows its answers in the background."""
+
+import copy
+import logging
+import threading
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ssal_core.data.answers import Answer
+from ssal_core.errors import Cancelled, SsalError
+from ssal_core.evaluation.simulation import record_round
+from ssal_core.features.extract import build_pool
+from ssal_core.learning.expert import true_windows
+from ssal_core.learning.loop import Loop
+from ssal_core.learning.settings import Settings
+from ssal_core.project.jobs import Job
+from ssal_core.project.project import Project
+from ssal_core.project.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class _Setup:
+    """All that a loop is built on, apart from the answers."""
+
+    settings: Settings
+    series_count: int
+    held_out: frozenset[str]
+
+
+class Workspace:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.snapshot: Snapshot | None = None
+        self.activity = ("Opening the project", 0.0)  # what is going on, and the share done
+        self.error: str | None = None
+        self.jobs: dict[str, Job] = {}
+        # The person's own learning curve: held-out F1 by number of answers.
+        self.curve = {int(n): f1 for n, f1 in project.database.get("curve", default={}).items()}
+        self._setup: _Setup | None = None
+        self._loop: Loop  # only the background thread touches it, once it has built it
+        self._lock = threading.Lock()
+        self._idle = threading.Event()
+        self._idle.set()
+
+    def refresh(self) -> bool:
+        """Start catching up with the file, if need be. True while the snapshot lags behind."""
+        with self._lock:
+            if self._idle.is_set() and self._pending() is not None:
+                self._idle.clear()
+                threading.Thread(target=self._catch_up, daemon=True).start()
+            return not self._idle.is_set()
+
+    def wait(self, timeout: float | None = None) -> Snapshot | None:
+        """The snapshot that reflects the file, or None if it takes longer than `timeout`."""
+        self.refresh()
+        if not self._idle.wait(timeout):
+            return None
+        if self.error:
+            raise SsalError(self.error)
+        return self.snapshot
+
+    def current(self) -> Snapshot:
+        snapshot = None
+        while snapshot is None:
+            snapshot = self.wait()
+        return snapshot
+
+    @property
+    def rebuilding(self) -> bool:
+        """Whether the snapshot is missing, or is of other series or settings than the file's."""
+        return self._setup != self._read_setup()
+
+    def _read_setup(self) -> _Setup:
+        return _Setup(self.project.settings, self.project.series_count(), self.project.held_out)
+
+    def _pending(self) -> tuple[_Setup, tuple[Answer, ...]] | None:
+        answers = self.project.log.standing()  # first, so that each answer's series is counted
+        setup = self._read_setup()
+        if self.snapshot and setup == self._setup and answers is self.snapshot.answers:
+            self.error = None
+            return None
+        return setup, answers
+
+    def _catch_up(self) -> None:
+        while True:
+            try:
+                with self._lock:
+                    if (pending := self._pending()) is None:
+                        self._idle.set()
+                        return
+                self._update(*pending)
+            except Cancelled:
+                continue
+            except Exception as error:  # the thread must report, whatever went wrong
+                if not isinstance(error, SsalError):
+                    logging.getLogger(__name__).exception("Training failed")
+                self.error, self._setup = str(error) or type(error).__name__, None
+                self._idle.set()
+                return
+
+    def _update(self, setup: _Setup, answers: tuple[Answer, ...]) -> None:
+        before = self.snapshot
+        if before and setup == self._setup:
+            self.activity = ("Learning from the answers", 0.0)
+            self._loop.learn(answers)
+            was, now = before.loop.state.flags, self._loop.state.flags
+            change = int(np.count_nonzero(now & ~was)), int(np.count_nonzero(was & ~now))
+            dataset, truth = before.dataset, before.truth
+        else:
+            dataset = list(before.dataset) if before else []
+            dataset += self.project.series(skip=len(dataset))
+            self._loop = self._build_loop(dataset, setup, answers)
+            truth, change = true_windows(dataset, self._loop.pool.windows), None
+        loop = copy.copy(self._loop)
+        after = Snapshot(dataset, setup.held_out, answers, loop, truth, loop.stop_reason(), change)
+        self._extend_curve(after)
+        self.snapshot, self._setup = after, setup
+
+    def _build_loop(self, dataset: list, setup: _Setup, answers: tuple[Answer, ...]) -> Loop:
+        settings, before = setup.settings, self.snapshot
+
+        def progress(done: int, total: int) -> None:
+            if done / total - self.activity[1] > 0.002 or not self.activity[1]:
+                self.activity = ("Describing each window", done / total)
+                if self.project.settings != settings:
+                    raise Cancelled
+
+        same = before and before.loop.settings.feature_spec == settings.feature_spec
+        if before and same and len(before.dataset) == len(dataset):
+            pool = before.loop.pool
+        else:
+            self.activity = ("Describing each window", 0.0)
+            pool = build_pool([s.values for s in dataset], settings.feature_spec, progress)
+        self.activity = ("Learning from the answers", 1.0)
+        return Loop(pool, [s.name for s in dataset], settings, setup.held_out, answers)
+
+    def _extend_curve(self, snapshot: Snapshot) -> None:
+        state, count = snapshot.loop.state, len(snapshot.loop.answers)
+        curve = {}
+        if snapshot.truth[~state.lesson.trainable].any():
+            curve = {n: f1 for n, f1 in self.curve.items() if n < count}
+            curve[count] = record_round(state, snapshot.truth, count).f1
+        if curve != self.curve:
+            self.curve = curve
+            try:
+                self.project.database.put("curve", curve)
+            except SsalError:
+                return  # a full or read-only disk must not stop anyone from exporting
+
+    def cancel_rebuild(self) -> None:
+        """Go back to the settings that last worked, or else to the default features."""
+        fallback = replace(self.project.settings, feature_set=Settings.feature_set, columns=())
+        self.project.configure(self.snapshot.loop.settings if self.snapshot else fallback)

@@ -1,0 +1,41 @@
+"""Start the app's server in this process, wherever the package is installed."""
+
+import os
+import socket
+from pathlib import Path
+
+from ssal_core.errors import SsalError
+from ssal_core.ui import access
+
+PACKAGE = Path(__file__).parents[1]
+LOOPBACK = ["localhost", "127.0.0.1"]
+
+
+def check(host: str, port: int | None, names: list[str]) -> list[str]:
+    """The Host headers to accept. Fails early on what would stop the server later."""
+    # A sign-in cookie is tied to one host name, so beyond loopback any name is safe by default.
+    hosts = [*LOOPBACK, *names, *([host] if access.is_loopback(host) or names else ["*"])]
+    # Looking for OIDC makes Streamlit read its settings early and complain, so look only if needed.
+    needs_oidc = not (access.shared_secret() or all(map(access.is_loopback, hosts)))
+    access.check_exposure(host, hosts, needs_oidc and access.uses_oidc())
+    if port is not None:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        try:
+            socket.create_server((host, port), family=family).close()
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno else error
+            raise SsalError(f"Cannot listen on {host}, port {port}: {cause}.") from error
+    return hosts
+
+
+def serve(project: Path, host: str, port: int | None, hosts: list[str], browser: bool) -> None:
+    from streamlit.web.cli import main
+
+    os.environ["SSAL_PROJECT"] = str(project)
+    os.environ["SSAL_OPEN_BROWSER"] = "1" if browser else ""
+    in_wheel = PACKAGE / "_app" / "app.py"
+    script = in_wheel if in_wheel.exists() else PACKAGE.parent / "app.py"
+    flags = [f"--server.address={host}", "--server.headless=true"]
+    flags += [f"--server.allowedHosts={name}" for name in hosts]
+    flags += [] if port is None else [f"--server.port={port}"]
+    main(["run", str(script), *flags], prog_name="streamlit")

@@ -1,0 +1,43 @@
+"""What was read from the user's files, shown before anything is saved."""
+
+from html import escape
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from ssal_core.data.dataset import Dataset
+from ssal_core.data.series import Series
+from ssal_core.evaluation.palette import LINE
+from ssal_core.evaluation.thinning import thin
+from ssal_core.project.project import remarks
+from ssal_core.ui.chart_data import MOST_POINTS, MOST_VARIABLES
+from ssal_core.ui.text import counted
+
+
+def show(dataset: Dataset) -> None:
+    by_name = {series.name: series for series in dataset.series}
+    labelled = sum(series.truth is not None for series in by_name.values())
+    points = counted(sum(map(len, by_name.values())), "point")
+    title = f"Preview: {len(by_name):,} series, {points}, {labelled or 'none'} with labels"
+    _plot(by_name[st.selectbox(title, list(by_name))])
+    if found := remarks(dataset):
+        left_out = f", {counted(len(dataset.skipped), 'file')} left out" * bool(dataset.skipped)
+        with st.expander(counted(len(found), "remark") + left_out, bool(dataset.skipped)):
+            st.dataframe(pd.DataFrame(found, columns=["File", "Remark"]), hide_index=True)
+
+
+def _plot(series: Series) -> None:
+    shown = series.variables[:MOST_VARIABLES]
+    figure = go.Figure().set_subplots(len(shown), 1, shared_xaxes=True, vertical_spacing=0.04)
+    for index, name in enumerate(shown):
+        rows = thin(series.values[:, index], 0, len(series), MOST_POINTS)
+        x, y = series.times[rows], np.ascontiguousarray(series.values[rows, index])
+        figure.add_scatter(
+            x=x, y=y, line={"color": LINE, "width": 1}, name="", row=index + 1, col=1
+        )
+        figure.update_yaxes(title=escape(name[:24]), row=index + 1)
+    figure.update_xaxes(title="Time" if series.dated else "Step", row=len(shown))
+    figure.update_layout(showlegend=False, margin={"t": 5, "b": 5, "r": 5})
+    st.plotly_chart(figure, height=110 + 90 * len(shown), config={"displayModeBar": False})

@@ -1,0 +1,181 @@
+"""The Evaluation page's comparison of models against true labels."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from ssal_core.data.options import ReadOptions
+from ssal_core.data.series import Series, runs
+from ssal_core.data.spreadsheet import to_csv
+from ssal_core.evaluation import comparison, report
+from ssal_core.evaluation.baselines import BASELINES, run_baseline
+from ssal_core.evaluation.granularity import FALSE_POSITIVES, GRANULARITIES, SeveralTypes
+from ssal_core.project import outputs
+from ssal_core.project.snapshot import Snapshot
+from ssal_core.ui import browsing, chart_data, importing, plots, session, widgets
+from ssal_core.ui.text import plain
+
+NOW = "this project's model"
+# A model's name → what identifies its flags, and how to make the detector.
+Models = dict[str, tuple[object, Callable[[], comparison.Detect]]]
+
+
+def show(current: session.Opened, snapshot: Snapshot) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        granularity = st.segmented_control(
+            "Count by",
+            GRANULARITIES,
+            default="data_point",
+            required=True,
+            format_func=lambda name: name.replace("_", " ").capitalize(),
+            help="The granularity: each variable of a point, each point, or each whole series.",
+        )
+        chosen = st.pills(
+            "Compare with",
+            list(BASELINES),
+            selection_mode="multi",
+            default=["robust z-score", "random"],
+        )
+        more = st.popover("More to compare")
+    held_out_only = bool(snapshot.held_out) and not more.toggle("Score the training series too")
+    dataset = outputs.scored_series(snapshot, held_out_only)
+    if more.toggle("Merge all types into one", key="merge"):
+        dataset = [comparison.merge_types(series) for series in dataset]
+    models: Models = {NOW: (snapshot, partial(outputs.model_after, snapshot, None))}
+    with more:
+        models |= _earlier_model(snapshot) | _own_detector(dataset)
+    models |= {name: (name, partial(partial, run_baseline, name)) for name in chosen}
+    scope = comparison.describe_scope(dataset, held_out_only)
+    st.caption(f"{scope} The counts are of {report.UNITS[granularity]}.")
+
+    results = _scored(models, dataset)
+    if granularity == "variable":
+        unfit = [r for r in results if not all(each.per_variable for each in r.tallies)]
+        for result in unfit:
+            st.warning(f"{plain(result.model)} is left out: it does not flag each variable.")
+        results = [result for result in results if result not in unfit]
+    try:
+        tables = comparison.tables(results, granularity)
+    except SeveralTypes as error:
+        st.warning(plain(error))
+        st.button(
+            "Merge the types",
+            type="primary",
+            on_click=st.session_state.update,
+            args=[{"merge": True}],
+        )
+        return
+    _table(tables["summary"])
+    _breakdowns(current, snapshot, tables, models)
+    with st.container(horizontal=True):
+        page = partial(report.html_report, current.project.title, scope, granularity, tables)
+        widgets.download("Report (HTML)", page, "evaluation.html", type="primary")
+        for name, table in tables.items():
+            widgets.download(f"{name.capitalize()} (CSV)", partial(to_csv, table), f"{name}.csv")
+
+
+def _earlier_model(snapshot: Snapshot) -> Models:
+    given = len(snapshot.loop.answers)
+    title = "Add the model as it was after this many answers"
+    after = st.number_input(title, 0, max(given - 1, 0), None, disabled=not given)
+    if after is None:
+        return {}
+    return {f"after {after} answers": (snapshot, partial(outputs.model_after, snapshot, after))}
+
+
+def _own_detector(dataset: list[Series]) -> Models:
+    files = st.file_uploader(
+        "Add your own detector's flags",
+        accept_multiple_files=True,
+        help="Each series' rows under its own name, with a column `flag`, or one for each variable "
+        "such as `Temperature Anomaly`. A `score` column is optional. A zip keeps folder names.",
+    )
+    with session.reporting():
+        if files and (flagged := importing.read(files, ReadOptions(), "uploaded flags")):
+            detect = outputs.uploaded_flags(flagged, dataset)
+            return {"your detector": (flagged, lambda: detect)}
+    return {}
+
+
+def _scored(models: Models, dataset: list[Series]) -> list[comparison.Scored]:
+    """Counted once, so that switching granularity only adds up."""
+    kept = st.session_state.setdefault("scored", {})
+    on = ([series.name for series in dataset], st.session_state["merge"])
+    for name, (identity, make) in models.items():
+        if kept.get(name, (None,))[0] != (identity, on):
+            with widgets.progress_bar(f"Scoring {name}") as progress, st.spinner("Scoring…"):
+                kept[name] = (identity, on), comparison.score_model(name, dataset, make(), progress)
+    return [kept[name][1] for name in models]
+
+
+def _breakdowns(
+    current: session.Opened, snapshot: Snapshot, tables: dict[str, pd.DataFrame], models: Models
+) -> None:
+    by_type, by_folder, by_series = st.tabs(["By type", "By folder", "By series"])
+    with by_type:
+        types = tables["types"].sort_values(
+            "type", key=lambda t: t.replace(FALSE_POSITIVES, "~"), kind="stable"
+        )
+        found = types[types["type"] != FALSE_POSITIVES].assign(
+            share=lambda t: t["value"] / t["best"]
+        )
+        left, right = st.columns([3, 2])
+        with left:
+            _table(report.presentable(types), 300)
+        with right:
+            shares = found.pivot_table("share", "type", "model", sort=False)
+            plots.bars(shares, "Value, as a share of the best")
+    with by_folder:
+        _table(tables["folders"].sort_values("folder", kind="stable"))
+    with by_series:
+        table = tables["series"].sort_values("f1", kind="stable")
+        table = table.iloc[(table["model"] != NOW).argsort(kind="stable")]
+        st.caption("Worst first. Click a row to see its hits, misses and false alarms.")
+
+        def pick(row: pd.Series) -> None:
+            st.session_state["examined"] = row["model"], row["series"]
+
+        widgets.pick_row(table, "by series", pick, _columns(table), 260)
+        model, name = st.session_state.pop("examined", (None, None))
+    if model in models:
+        series = snapshot.series(name)
+        _examine(
+            current,
+            snapshot,
+            series,
+            model,
+            comparison.outcomes(series, models[model][1]()(series)),
+        )
+
+
+@st.dialog("Hits, misses and false alarms", width="large")
+def _examine(
+    current: session.Opened, snapshot: Snapshot, series: Series, model: str, outcomes: dict
+) -> None:
+    wrong = runs(outcomes["miss"] | outcomes["false_alarm"])
+    st.markdown(f"**{plain(series.name)}**, as flagged by {plain(model)}. Scroll to zoom.")
+    marks = chart_data.marks(outcomes, int(wrong[0, 0]) if len(wrong) else 0)
+    browsing.viewer(current, snapshot, series.name, marks)
+
+
+def _table(table: pd.DataFrame, most: int = 420) -> None:
+    height = min(35 * len(table) + 38, most)
+    st.dataframe(
+        table, hide_index=True, column_config=_columns(table), height=height, placeholder="–"
+    )
+
+
+def _columns(table: pd.DataFrame) -> dict[str, Any]:
+    config: dict[str, Any] = {}
+    for name, column in table.items():
+        heading, meaning = report.COLUMNS[name]
+        digits = {"f": "%.6f" if name in report.NORMALISED else "%.3f", "i": "localized"}
+        if column.dtype.kind in digits:
+            looks = {"help": meaning or None, "format": digits[column.dtype.kind]}
+            config[name] = st.column_config.NumberColumn(heading, **looks)  # type: ignore[arg-type]
+        else:
+            config[name] = heading
+    return config

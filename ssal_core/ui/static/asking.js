@@ -1,0 +1,214 @@
+// The question screen. It holds the next few questions, so that an answer never waits for the server.
+import { button, count, make } from "./dom.js";
+import { Progress } from "./progress.js";
+import { Screen } from "./screen.js";
+
+const SEEN = 150; // ms that a window must be on screen before it can be answered
+const [EXPERT_LOOKS, EXPERT_SHOWS] = [550, 450]; // ms, so that an audience can follow
+const same = (a, b) => Boolean(a && b) && `${a}` === `${b}`;
+
+export class Asking extends Screen {
+  constructor(component) {
+    super(component, true);
+    Object.assign(this, { queue: [], pictures: new Map(), expertLeft: 0, current: null });
+    this.heading = make(".ssal-heading");
+    this.reason = make(".ssal-reason");
+    this.chance = button("", "P", () => this.toggleChance(), "button.ssal-chance");
+    this.keys.p = () => this.toggleChance();
+    this.cover = make(".ssal-cover", {}, make("p", {}, "Picking the first question…"));
+    this.stamp = make(".ssal-stamp", { hidden: true });
+    this.progress = new Progress({
+      runExpert: (questions) => this.runExpert(questions),
+      removeSimulated: () => this.link.post({ kind: "remove_simulated" }),
+    });
+    const bar = make(".ssal-bar", {},
+      this.action("▼ Anomalous", "A", () => this.answer("anomalous"), ".ssal-anomalous"),
+      this.action("■ Normal", "N", () => this.answer("normal"), ".ssal-normal"),
+      this.action("Skip", "S", () => this.answer("skip")),
+      this.action("Undo", "U", () => this.undo()),
+      this.hint, this.status);
+    this.root.classList.add("ssal-asking");
+    this.root.append(
+      make(".ssal-main", {}, this.heading,
+        make(".ssal-stage", {}, this.chart.element, this.stamp, this.cover),
+        make(".ssal-row", {}, this.reason, this.chance), bar, this.details),
+      this.progress.element);
+    this.link.sendIn(0);
+  }
+
+  describe() {
+    return {
+      ...super.describe(),
+      showing: this.link.kept.showing ?? null,
+      holding: [this.current, ...this.queue].filter(Boolean).map((card) => card.span),
+      drawn: [...this.pictures.keys()].map((span) => JSON.parse(span)),
+      goOn: Boolean(this.link.kept.goOn),
+    };
+  }
+
+  receive(reply) {
+    const done = this.accept(reply);
+    if (!reply.queue) return;
+    const cards = reply.queue.map((card) => this.withPicture(card)).filter((card) => card.picture);
+    const undone = done.find((message) => message.undone?.length)?.undone[0];
+    const simulated = done.find((message) => message.kind === "simulate");
+    const upToDate = this.link.isCurrent(reply);
+    if (undone) {
+      this.queue = [this.current, ...this.queue].filter((card) => card && !same(card.span, undone));
+      this.present(cards.find((card) => same(card.span, undone)));
+    }
+    // An older reply knows nothing of the latest answers, and might offer their windows again.
+    if (upToDate) {
+      const fresh = cards.find((card) => same(card.span, this.current?.span));
+      if (fresh) this.chart.update((this.current = { ...fresh, asked: true }));
+      this.queue = cards.filter((card) => card !== fresh);
+      if (!this.current) this.present(this.queue.shift());
+      this.link.sendIn(reply.busy ? 60 : this.chart.wanted ? 80 : 4000);
+      this.finish(reply);
+    }
+    if (simulated) this.showVerdict(simulated);
+    Object.assign(this, { title: reply.title, who: reply.who });
+    this.progress.draw(reply.progress, this.expertLeft, reply.busy);
+    this.drawText();
+  }
+
+  withPicture(card) {
+    const key = JSON.stringify(card.span);
+    const picture = card.picture ?? this.pictures.get(key);
+    this.pictures.delete(key);
+    if (picture) this.pictures.set(key, picture);
+    if (this.pictures.size > 16) this.pictures.delete(this.pictures.keys().next().value);
+    return { ...card, picture };
+  }
+
+  present(card) {
+    this.current = card ? { ...card, asked: true } : null;
+    this.link.keep({ showing: card?.span ?? null });
+    this.named.clear();
+    this.stamp.hidden = true;
+    if (!card) return this.setCover(make("p", {}, "Picking the next question…"));
+    this.chart.show(this.current);
+    this.setCover(null);
+    this.drawText();
+    if (this.expertLeft) this.expertTimer = setTimeout(() => this.askExpert(), EXPERT_LOOKS);
+  }
+
+  // While anything covers the chart, and until it has been painted and seen, answers are ignored.
+  setCover(content) {
+    this.cover.hidden = !content;
+    if (content) this.cover.replaceChildren(content);
+    this.seenAt = Infinity;
+    this.finished = null;
+    delete this.root.dataset.window;
+    const painting = (this.painting = {});
+    if (content) return;
+    requestAnimationFrame(() => setTimeout(() => {
+      if (painting !== this.painting) return;
+      this.seenAt = performance.now() + SEEN;
+      this.root.dataset.window = JSON.stringify(this.current.span);
+    }));
+  }
+
+  answer(verdict, type) {
+    const undoing = this.link.outbox.some((message) => message.kind === "undo");
+    if (!this.current || this.eventTime < this.seenAt || undoing || this.expertLeft || !this.stamp.hidden) return;
+    // With a dragged range, "normal" is unclear: it could mean the range or the window.
+    if (verdict === "normal" && this.chart.ranges.length) return this.rangesChanged(true);
+    this.link.post(this.message(this.current.span, verdict, type, this.chart.ranges));
+    this.present(this.queue.shift());
+    this.say();
+  }
+
+  undo() {
+    if (this.expertLeft || this.link.outbox.some((message) => message.kind === "undo")) return;
+    this.link.post({ kind: "undo" });
+    this.say();
+  }
+
+  escape() {
+    if (this.expertLeft) this.runExpert(0);
+    else super.escape();
+  }
+
+  runExpert(questions) {
+    clearTimeout(this.expertTimer);
+    this.expertLeft = questions;
+    this.progress.draw(this.progress.last, questions);
+    if (questions && this.finished) this.goOn();
+    if (questions) this.askExpert();
+  }
+
+  askExpert() {
+    const waiting = !this.stamp.hidden || this.link.outbox.some((message) => message.kind === "simulate");
+    if (this.current && this.expertLeft && !waiting) this.link.post({ kind: "simulate", span: this.current.span });
+  }
+
+  showVerdict({ span, verdict, type }) {
+    this.expertLeft = Math.max(this.expertLeft - 1, 0);
+    if (!same(span, this.current?.span)) return;
+    this.stamp.textContent = `Simulated expert: ${type || verdict}`;
+    this.stamp.className = `ssal-stamp ssal-${verdict}`;
+    this.stamp.hidden = false;
+    setTimeout(() => {
+      if (same(span, this.current?.span)) this.present(this.queue.shift()), this.link.sendIn(0);
+    }, EXPERT_SHOWS);
+  }
+
+  finish({ stop, busy, progress }) {
+    const empty = !this.current && !busy;
+    const why = empty ? (progress.audit ? "The whole sample is answered." : "No window is left to ask about.") : !this.expertLeft && stop;
+    if (!why && this.finished && this.current) this.setCover(null);
+    if (!why || why === this.finished) return;
+    this.expertLeft = 0;
+    const go = (label, page, kind = "") =>
+      button(label, "", () => this.link.component.setTriggerValue("goto", page), `button.ssal-answer${kind}`);
+    const more = empty ? "Ask about skipped and self-labelled windows" : "Keep answering";
+    const choices = progress.audit
+      ? [go("See the estimates", "evaluation", ".ssal-primary")]
+      : [go("Export the labels", "export", ".ssal-primary"), go("Review them", "review"),
+         !this.link.kept.goOn && button(more, "", () => this.goOn(), "button.ssal-answer")];
+    this.setCover(make(".ssal-finish", {},
+      make("h2", {}, progress.audit ? "Audit complete" : empty ? "All done" : "You can stop here"),
+      make("p", {}, why, !progress.audit && ` Every series is labelled, from ${count(progress.answers, "answer")}.`),
+      make(".ssal-choices", {}, ...choices)));
+    this.finished = why;
+  }
+
+  goOn() {
+    this.link.keep({ goOn: true });
+    this.setCover(this.current ? null : make("p", {}, "Picking the next question…"));
+    this.link.sendIn(0);
+  }
+
+  toggleChance() {
+    localStorage.setItem("ssal/hide-probability", localStorage.getItem("ssal/hide-probability") ? "" : "1");
+    this.drawText();
+  }
+
+  rangesChanged(unclear = false) {
+    const points = this.chart.ranges.reduce((sum, [start, stop]) => sum + stop - start, 0);
+    this.hint.textContent = unclear
+      ? "A range is marked: press Esc first, or A to save it."
+      : points
+        ? `${count(points, "point")} marked. A saves, Esc clears, Shift-drag adds.`
+        : "Drag on the chart to mark the exact range.";
+    this.hint.classList.toggle("ssal-problem", unclear);
+  }
+
+  drawText() {
+    this.drawDetails();
+    if (!this.current) return;
+    const { span, reason, probability, generated } = this.current;
+    this.heading.replaceChildren(
+      make("h1", {}, "Is there an anomaly in the highlighted window?"),
+      make("p", {}, make("b", { title: span[0] }, span[0]), make("span", {}, this.chart.describe(span.slice(1))),
+        generated && make("span.ssal-badge", {}, "Generated data")));
+    this.progress.name(this.title, this.who);
+    this.reason.textContent = this.reason.title = reason;
+    this.chance.hidden = probability === null;
+    this.chance.firstChild?.nodeType === Node.TEXT_NODE && this.chance.firstChild.remove();
+    const shown = `Model: ${Math.round(100 * probability)}% likely anomalous · hide`;
+    this.chance.prepend(localStorage.getItem("ssal/hide-probability") ? "Show the model’s probability" : shown);
+    if (!this.hint.classList.contains("ssal-problem") || !this.chart.ranges.length) this.rangesChanged();
+  }
+}

@@ -1,0 +1,61 @@
+// Messages wait in an outbox, which outlasts a refresh, until the server has committed them.
+const newToken = () =>
+  Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join("");
+
+export class Link {
+  constructor(component, describe, isOpen) {
+    Object.assign(this, { component, describe, isOpen, project: component.data.project });
+    this.storageKey = `ssal/${this.project}/${component.data.screen}`;
+    const stored = JSON.parse(sessionStorage.getItem(this.storageKey));
+    this.kept = stored ?? { tab: newToken(), outbox: [] };
+    this.heard = performance.now();
+  }
+
+  keep(changes = {}) {
+    sessionStorage.setItem(this.storageKey, JSON.stringify(Object.assign(this.kept, changes)));
+  }
+
+  get outbox() {
+    return this.kept.outbox;
+  }
+
+  post(message) {
+    if (!this.outbox.length) this.heard = performance.now();
+    this.keep({ outbox: [...this.outbox, { ...message, token: newToken() }] });
+    // The next chart is painted first; the timer covers a tab that is not painting.
+    this.sendIn(100);
+    requestAnimationFrame(() => this.sendIn(0));
+  }
+
+  sendIn(milliseconds) {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.send(), milliseconds);
+  }
+
+  send() {
+    if (!this.isOpen()) return;
+    this.id = newToken();
+    const { tab, outbox } = this.kept;
+    const request = { id: this.id, project: this.project, tab, outbox, ...this.describe() };
+    this.component.setStateValue("request", request);
+    this.sendIn(3000); // unless a reply comes first
+  }
+
+  // Returns the messages that this reply acknowledges, each with its outcome.
+  acknowledge(reply) {
+    const saved = reply.saved ?? {};
+    const done = this.outbox.filter((message) => message.token in saved);
+    this.keep({ outbox: this.outbox.filter((message) => !done.includes(message)) });
+    this.heard = performance.now();
+    return done.map((message) => ({ ...message, ...saved[message.token] }));
+  }
+
+  // True when the reply is to the latest request, and nothing newer waits to be sent.
+  isCurrent(reply) {
+    return reply.to === this.id && (!this.outbox.length || Boolean(reply.error));
+  }
+
+  get silent() {
+    return this.outbox.length > 0 && performance.now() - this.heard > 2500;
+  }
+}

@@ -1,0 +1,29 @@
+// The component's entry. It draws and collects answers; all learning happens on the server.
+import { Asking } from "./asking.js";
+import { Browsing } from "./browsing.js";
+
+const ready = Promise.all([
+  load("script", { src: new URL("plotly.min.js", import.meta.url) }),
+  load("link", { rel: "stylesheet", href: new URL("screen.css", import.meta.url) }),
+]);
+
+function load(tag, properties) {
+  return new Promise((onload) =>
+    document.head.append(Object.assign(document.createElement(tag), { ...properties, onload })),
+  );
+}
+
+let screen = null; // a page has one chart at most
+
+// Streamlit calls this with every reply.
+export async function render(component) {
+  await ready;
+  const { parentElement, data } = component;
+  if (!parentElement.isConnected) return;
+  if (screen?.root.parentElement !== parentElement || screen.link.project !== data.project) {
+    screen?.close();
+    screen = new (data.mode === "ask" ? Asking : Browsing)(component);
+  }
+  screen.link.component = component;
+  screen.receive(data);
+}

@@ -1,0 +1,75 @@
+// The panel beside the question: what the answers have achieved, and the simulated expert.
+import { button, count, make } from "./dom.js";
+
+const number = (value) => value.toLocaleString("en");
+
+function curve(points) {
+  const last = Math.max(points.at(-1)[0], 10);
+  const floor = Math.min(Math.floor(Math.min(...points.map(([, f1]) => f1)) * 10) / 10, 0.9);
+  const place = ([answers, f1]) => [28 + (answers / last) * 186, 8 + ((1 - f1) / (1 - floor)) * 82];
+  const [x, y] = place(points.at(-1));
+  // Only numbers go into this markup.
+  return make(".ssal-curve", { innerHTML: `
+    <svg viewBox="0 0 222 108" role="img" aria-label="F1 against the number of answers">
+      <path class="grid" d="M28 8H214M28 49H214M28 90H214"/>
+      <text x="22" y="12" text-anchor="end">1.0</text><text x="22" y="94" text-anchor="end">${floor.toFixed(1)}</text>
+      <text x="28" y="105">0</text><text x="214" y="105" text-anchor="end">${last} answers</text>
+      <polyline points="${points.map(place).join(" ")}"/><circle cx="${x}" cy="${y}" r="3"/>
+    </svg>` });
+}
+
+function changed(change, busy) {
+  if (busy) return "Learning…";
+  if (!change) return "Each answer retrains the model.";
+  const [flagged, cleared] = change;
+  if (!flagged && !cleared) return "The last answer changed no label.";
+  return `The last answer flagged ${count(flagged, "window")} and cleared ${number(cleared)}.`;
+}
+
+export class Progress {
+  constructor({ runExpert, removeSimulated }) {
+    this.questions = make("input", { type: "number", min: 1, max: 999, value: 10, ariaLabel: "Questions for the simulated expert" });
+    this.run = button("Run", "", () => runExpert(this.left ? 0 : Math.max(Math.round(this.questions.value), 1)), "button.ssal-chip");
+    this.remove = button("Remove", "", removeSimulated, "button.ssal-link");
+    this.expert = make("section", { hidden: true }, make("h3", {}, "Simulated expert"),
+      make("p", {}, "Answers from the hidden labels, while you watch."),
+      make(".ssal-expert", {}, "Next", this.questions, "questions", this.run), this.remove);
+    this.figures = make(".ssal-figures");
+    this.project = make("p.ssal-project");
+    this.element = make("aside.ssal-progress", {}, this.figures, this.expert, this.project);
+  }
+
+  name(title, who) {
+    this.project.textContent = this.project.title = who === "me" ? title : `${title} · ${who}`;
+  }
+
+  draw(progress, expertLeft, busy) {
+    [this.last, this.left] = [progress, expertLeft];
+    const big = (value, label) => make(".ssal-big", {}, make("b", {}, value), label);
+    const meter = (share) => make(".ssal-meter", {}, make("i", { style: `width:${100 * share}%` }));
+    if (progress.audit) {
+      const [done, total] = progress.audit;
+      return this.figures.replaceChildren(make("section", {}, big(`${done} of ${total}`, "audited"), meter(done / total),
+        make("p", {}, "You can stop at any time. The estimates are on the Evaluation page.")));
+    }
+    const { answers, skipped, simulated, windows, byAnswers, bySelfTraining, flagged, heldOut } = progress;
+    const row = (label, value) => make(".ssal-figure", {}, make("span", {}, label), make("b", {}, number(value)));
+    const notes = [simulated && `${simulated} simulated`, skipped && `${skipped} skipped`].filter(Boolean).join(", ");
+    this.element.dataset.answers = answers;
+    this.figures.replaceChildren(
+      make("section", {}, big(number(answers), `${answers === 1 ? "answer" : "answers"}${notes && ` (${notes})`}`),
+        make("p.ssal-change", {}, changed(progress.change, busy))),
+      make("section", {}, make("h3", {}, count(windows, "window")), meter((byAnswers + bySelfTraining) / windows),
+        row("Labelled by answers", byAnswers), row("Labelled by self-training", bySelfTraining),
+        row("Still a guess", windows - byAnswers - bySelfTraining), row("Anomalous, in all", flagged)),
+      progress.curve.length
+        ? make("section", {}, big(progress.curve.at(-1)[1].toFixed(2), `F1 on ${number(heldOut)} held-out series`),
+            curve(progress.curve), make("p", {}, "Agreement with the hidden labels on series never asked about; 1 is perfect."))
+        : "",
+    );
+    this.expert.hidden = !progress.expert;
+    this.run.textContent = expertLeft ? `Stop (${expertLeft})` : "Run";
+    this.remove.hidden = !simulated || expertLeft > 0;
+    this.remove.textContent = `Remove ${count(simulated, "simulated answer")}`;
+  }
+}

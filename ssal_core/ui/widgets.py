@@ -1,0 +1,89 @@
+"""Pieces that several pages use."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from ssal_core.data.series import Series
+from ssal_core.parallel import Progress
+from ssal_core.project.jobs import Job
+from ssal_core.ui.chart_data import moment
+from ssal_core.ui.text import plain
+
+
+@contextmanager
+def progress_bar(doing: str) -> Iterator[Progress]:
+    """A bar that appears only if the work turns out to be slow."""
+    holder, due = st.empty(), time.monotonic() + 0.3
+
+    def report(done: int, total: int) -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            due = time.monotonic() + 0.1
+            holder.progress(min(done / max(total, 1), 1.0), f"{plain(doing)}…")
+
+    try:
+        yield report
+    finally:
+        holder.empty()
+
+
+def job_status(job: Job | None, after_cancel: str) -> None:
+    """A running job's progress and its Cancel button, or how the last one ended."""
+    if job is None:
+        return
+    if job.running:
+        _watch(job)
+    elif job.error:
+        st.error(plain(job.error))
+    elif job.cancelled:
+        st.info(after_cancel)
+
+
+@st.fragment(run_every=0.5)
+def _watch(job: Job) -> None:
+    if not job.running:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        doing = "Stopping" if job.cancelled else job.stage
+        share = job.done / max(job.total, 1)
+        st.progress(share, f"{doing}: {share:.0%}. It goes on if you leave this page.")
+        st.button("Cancel", on_click=job.cancel, disabled=job.cancelled)
+
+
+def pick_row(
+    table: pd.DataFrame,
+    key: str,
+    on_pick: Callable[[pd.Series], None],
+    columns: Mapping[str, Any],
+    height: int | str = "auto",
+) -> None:
+    """A table in which a click on any cell picks the row, as the row was when it was drawn."""
+
+    def picked() -> None:
+        if cells := st.session_state[key]["selection"]["cells"]:
+            on_pick(table.iloc[cells[0][0]])
+
+    st.dataframe(
+        table,
+        key=key,
+        on_select=picked,
+        selection_mode="single-cell",
+        hide_index=True,
+        column_order=list(columns),
+        column_config=dict(columns),
+        height=height,  # type: ignore[arg-type]
+        placeholder="–",
+    )
+
+
+def where(series: Series, start: int) -> str:
+    return plain(f"{series.name}, {moment(series, start)}")
+
+
+def download(label: str, data: Any, name: str, **looks: Any) -> None:
+    st.download_button(label, data, name, on_click="ignore", icon=":material/download:", **looks)

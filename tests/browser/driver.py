@@ -1,0 +1,152 @@
+"""A real server and a real Chromium, for the browser tests and the benchmarks."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+SSAL = Path(sys.executable).with_name("ssal")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PATIENCE = 60_000  # ms
+
+expect.set_options(timeout=PATIENCE)
+
+
+def find_chromium():
+    names = [os.environ.get("SSAL_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        yield browser
+        browser.close()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Server:
+    """`ssal ARGS` on a loopback port, with its projects and its log in `home`."""
+
+    def __init__(self, home, *args, env=None, command=None, cwd=None):
+        self.home, self.port, self.cwd = Path(home), free_port(), cwd or home
+        self.home.mkdir(parents=True, exist_ok=True)
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.command = [
+            *map(str, command or [SSAL, *args, "--no-browser", "--port"]),
+            str(self.port),
+        ]
+        self.env = os.environ | {"SSAL_HOME": str(home), "SSAL_CACHE": str(home)} | (env or {})
+        self.start()
+
+    def start(self):
+        with (self.home / "server.log").open("ab") as log:
+            self.process = subprocess.Popen(
+                self.command, env=self.env, cwd=self.cwd, stdout=log, stderr=log
+            )
+        deadline = time.monotonic() + 3 * PATIENCE / 1000
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return
+            time.sleep(0.02)
+        self.kill()
+        raise RuntimeError(f"The server did not start:\n{self.log}")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    @property
+    def log(self):
+        return (self.home / "server.log").read_text()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *problem):
+        self.kill()
+
+
+class Tab:
+    """One person's browser. It notes console errors and any request that leaves the machine."""
+
+    def __init__(self, browser, url, size=(1366, 768), **options):
+        viewport = {"width": size[0], "height": size[1]}
+        self.page = browser.new_context(viewport=viewport, **options).new_page()
+        self.page.set_default_timeout(PATIENCE)
+        self.problems = []
+        self.page.on("pageerror", lambda error: self.problems.append(str(error)))
+        self.page.on("console", self._heard)
+        self.page.on("request", self._requested)
+        self.page.goto(url)
+        self.page.bring_to_front()
+
+    def _heard(self, message):
+        if message.type == "error":
+            self.problems.append(f"{message.text} {message.location['url']}")
+
+    def _requested(self, request):
+        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:")):
+            self.problems.append(f"request to {request.url}")
+
+    def window(self):
+        """The [series, start, stop] on screen, once it has been painted."""
+        return json.loads(self.page.locator("[data-window]").get_attribute("data-window"))
+
+    def look(self):
+        """Take as long over a window as the quickest person would."""
+        window = self.window()
+        self.page.wait_for_timeout(280)
+        return window
+
+    def answer(self, key, saved=True):
+        """Answer the window on screen, and return it."""
+        window = self.look()
+        self.page.keyboard.press(key)
+        if saved:
+            self.wait_until_saved()
+        return window
+
+    def wait_until_saved(self):
+        expect(self.page.locator(".ssal-status")).to_contain_text("✓")
+
+    def drag(self, first, last):
+        """Drag across the zoomed chart, between two shares of its width."""
+        box = self.page.locator(".ssal-zoomed .nsewdrag").last.bounding_box()
+        y = box["y"] + box["height"] / 2
+        self.page.mouse.move(box["x"] + first * box["width"], y)
+        self.page.mouse.down()
+        self.page.mouse.move(box["x"] + last * box["width"], y, steps=4)
+        self.page.mouse.up()
+
+    def click(self, name):
+        self.page.get_by_role("button", name=name).first.click()
+
+    def go(self, page, menu=None):
+        if menu:
+            self.page.get_by_test_id("stTopNavSection").filter(has_text=menu).last.click()
+        self.page.get_by_role("link", name=page, exact=True).last.click()
+
+    def see(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def download(self, name):
+        with self.page.expect_download() as event:
+            self.click(name)
+        return Path(event.value.path()).read_bytes()
+
+    def close(self):
+        self.page.context.close()
