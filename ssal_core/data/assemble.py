@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow.compute as pc
 
 from ssal_core.data import originals
 from ssal_core.data.dataset import Columns, Loaded, Skipped
@@ -11,6 +12,7 @@ from ssal_core.data.notes import counted, oddities
 from ssal_core.data.options import ReadOptions
 from ssal_core.data.parsing.cells import as_text, groups
 from ssal_core.data.parsing.conventions import Conventions
+from ssal_core.data.parsing.header import NO_ROWS
 from ssal_core.data.parsing.labels import paint
 from ssal_core.data.parsing.roles import Roles, find_roles
 from ssal_core.data.parsing.times import is_known
@@ -31,19 +33,17 @@ class Assembler:
 
     def assemble(self, table: Table, name: str) -> Iterator[Loaded | Skipped]:
         if not len(table.cells):
-            raise SsalError("It has no rows of numbers.")
-        options = self.options
-        if table.exported:  # already split, and its label column is set aside
-            label = None if options.label == "label" else options.label
-            options = replace(options, series="", label=label)
-        elif table.name:
-            options = replace(options, series="")
+            raise SsalError(NO_ROWS)
+        options = replace(self.options, series="") if table.name else self.options
+        if table.exported and options.label == "label":  # that column is already set aside
+            options = replace(options, label=None)
         roles = find_roles(table.cells, options)
         rows = read_rows(table, roles, options, self.conventions)
         if not roles.series:
             yield self._load(table, roles, rows, name, slice(None))
             return
-        for value, members in groups(as_text(table.cells[roles.series])).items():
+        keys = [as_text(table.cells[key]) for key in (roles.series, roles.subseries) if key]
+        for value, members in groups(pc.binary_join_element_wise(*keys, "/")).items():
             part = f"{name}/{value or 'unnamed'}"
             try:
                 yield self._load(table, roles, rows, part, members)
@@ -69,15 +69,16 @@ class Assembler:
         if not picked:
             raise SsalError("It has no row with both a time and a number.")
         values = np.column_stack(list(picked.values()))
-        series = Series(
-            name, tuple(picked), values, times.copy() if order is None else times[order]
-        )
+        times = np.require(times, requirements="W") if order is None else times[order]
+        series = Series(name, tuple(picked), values, times)
 
         marks = by_variable(rows.truth_by_variable)
         truth = rows.truth and _types_in_use(pick(rows.truth.codes), rows.truth.types, marks)
-        if truth is None and marks is not None:
-            truth = Labels(marks.any(axis=1).astype(np.int16), by_variable=marks)
-        spans = table.spans if self.events_of(name) is None else self.events_of(name)
+        if truth is None and marks is not None and self.options.label is None:
+            truth = Labels(np.asarray(marks.any(axis=1), np.int16), by_variable=marks)
+        spans, notes = table.spans, list(rows.notes)
+        if truth is None and spans is None and (spans := self.events_of(name)) is not None:
+            notes.append("Its labels come from the event list beside it.")
         if spans is not None and not self.options.label:
             truth = paint(spans, series, self.conventions)
         flags = by_variable(rows.flags_by_variable)
@@ -87,11 +88,11 @@ class Assembler:
             flags = paint(table.predicted, series, self.conventions).anomalous
 
         reordered = order is not None and bool((np.diff(order) < 0).any())
-        notes = [*rows.notes, *oddities(series, reordered)]
+        notes += oddities(series, reordered)
         if timeless := len(cells) - len(series):
             notes.append(f"{counted(timeless, 'row')} with no readable time, left out.")
         return Loaded(
-            series=replace(series, truth=None if self.options.label == "" else truth),
+            series=replace(series, truth=truth),
             original=originals.pack(cells, roles.time, order) if self.keep_originals else b"",
             columns=_columns(table, roles, series),
             flags=flags,
@@ -111,13 +112,14 @@ def _time_order(times: np.ndarray) -> np.ndarray | None:
 
 def _types_in_use(codes: np.ndarray, types: tuple[str, ...], marks: np.ndarray | None) -> Labels:
     """One series of a long table has only some of the table's types."""
-    used = np.bincount(codes, minlength=len(types) + 1)[1:] > 0
+    used = np.bincount(codes[codes > 0], minlength=len(types) + 1)[1:] > 0
     renumbered = np.concatenate([[0], np.cumsum(used)]).astype(np.int16)[codes]
     names = tuple(name for name, kept in zip(types, used, strict=True) if kept)
     return Labels(renumbered, names or (UNTYPED,), marks)
 
 
 def _columns(table: Table, roles: Roles, series: Series) -> Columns:
-    label, split_by = ("label", "series") if table.exported else (roles.label, roles.series)
+    label = "label" if table.exported else roles.label
+    split_by = table.split_by or roles.series
     names = dict.fromkeys(filter(None, [*table.cells.column_names, split_by, label]))
     return Columns(tuple(names), roles.time, series.variables, label, split_by)

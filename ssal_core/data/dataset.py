@@ -26,7 +26,7 @@ class Loaded:
     columns: Columns
     flags: np.ndarray | None = None  # a detector's output: bool, points or points × variables
     score: np.ndarray | None = None  # a detector's score for each point
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # a `Dataset` gathers these as `Note`s
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,15 @@ import gzip
 import io
 import lzma
 import os
+import posixpath
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path, PurePosixPath
+from functools import cached_property, partial
+from pathlib import Path
 from typing import IO, Any
 
 from ssal_core.data import limits
@@ -37,9 +38,9 @@ class File:
     size: int
     open: Callable[[], Any]
 
-    @property
+    @cached_property
     def suffix(self) -> str:
-        return PurePosixPath(self.path.lower().removesuffix(".gz")).suffix
+        return posixpath.splitext(self.path.lower().removesuffix(".gz"))[1]
 
     @property
     def name(self) -> str:
@@ -112,7 +113,8 @@ def _expand(file: File, stack: ExitStack, alone: bool) -> Iterator[File | Skippe
         yield file
         return
     folder = "" if alone else file.path[: -len(suffix)] + "/"
-    members, total = [], 0
+    members: list[File] = []
+    total = 0
     try:
         for name, size, open_member in _members(stack.enter_context(file.open()), suffix):
             total += size

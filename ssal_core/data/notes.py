@@ -15,9 +15,8 @@ def oddities(series: Series, reordered: bool) -> Iterator[str]:
         yield "The rows are not in time order. They are sorted here, and exported as they came."
     if missing := int(np.isnan(series.values).sum()):
         yield f"{counted(missing, 'value')} missing or not finite, shown as gaps."
-    lowest, highest = np.fmin.reduce(series.values), np.fmax.reduce(series.values)
-    for name, constant in zip(series.variables, lowest == highest, strict=True):
-        if constant:
+    for name, values in zip(series.variables, series.values.T, strict=True):
+        if np.fmin.reduce(values) == np.fmax.reduce(values):
             yield f"{name!r} never changes."
     yield from _odd_times(series.times)
 

@@ -20,6 +20,7 @@ from ssal_core.parallel import Progress
 
 # SyntaxError is a broken workbook's XML, and KeyError a missing part of one.
 BAD_FILE = (*UNREADABLE, ValueError, KeyError, SyntaxError, csv.Error, pa.ArrowException)
+NO_VALUES = "It lists labels or answers, but no values. Open it together with the data."
 
 
 def read_files(
@@ -77,9 +78,6 @@ def _sort_out(
             except BAD_FILE as error:
                 broken.append(_skip(file.path, error))
     return data, skipped + broken
-
-
-NO_VALUES = "It lists labels or answers, but no values. Open it together with the data."
 
 
 def _read_file(

@@ -61,15 +61,12 @@ def read_rows(table: Table, roles: Roles, options: ReadOptions, conventions: Con
 def _variables(
     table: Table, roles: Roles, conventions: Conventions, notes: list[str]
 ) -> dict[str, np.ndarray]:
-    read = {}
-    for name in roles.variables:
-        with suppress(Ambiguous):  # a later column may settle it
-            read[name] = read_numbers(table.cells[name], conventions, table.point_decimal)
+    for name in roles.variables[1:]:  # a look ahead, since any column may settle the decimal mark
+        with suppress(Ambiguous):
+            read_numbers(table.cells[name][:1000], conventions, table.point_decimal)
     variables, problem = {}, "Its variables hold no numbers."
     for name in roles.variables:
-        numbers = read.get(name)
-        if numbers is None:
-            numbers = read_numbers(table.cells[name], conventions, table.point_decimal)
+        numbers = read_numbers(table.cells[name], conventions, table.point_decimal)
         finite = np.isfinite(numbers)
         if not finite.all():
             text = as_text(table.cells[name])

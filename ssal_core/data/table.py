@@ -33,6 +33,7 @@ class Table:
     cells: pa.Table  # text as it came, unless the format has types of its own
     part: str = ""  # the sheet or task, where a file holds several
     name: str = ""  # the series' whole name, where the file records it
+    split_by: str = ""  # the series column, where the table is already one series of several
     point_decimal: bool = True  # whether 1.234 is surely not a thousand
     spans: list[Span] | None = None  # labels that are kept outside the rows
     predicted: list[Span] | None = None

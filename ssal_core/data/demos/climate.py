@@ -29,14 +29,14 @@ def generate(rng: np.random.Generator) -> Iterator[Series]:
         values = rng.uniform([11, 52], [21, 60]) + cycle + weather
         values += NOISE * rng.normal(size=values.shape)
         touched = np.zeros(values.shape, dtype=bool)
-        for start in spaced(rng, POINTS, rng.integers(2, 5) if kind else 0, room=DAY):
+        for start in spaced(rng, POINTS, int(rng.integers(2, 5)) if kind else 0, room=DAY):
             start = start // DAY * DAY + 44 if kind == "clouds" else start
             change = _change(rng, kind.partition("_")[0], cycle[start:])
             columns = [rng.integers(2)] if kind.endswith("_uv") else [0, 1]
             values[start : start + len(change), columns] += change[:, columns]
             touched[start : start + len(change), columns] = True
         values[:, 1] = values[:, 1].clip(0, 100)
-        truth = Labels(touched.any(axis=1).astype(np.int16), (kind or UNTYPED,), touched)
+        truth = Labels(np.asarray(touched.any(axis=1), np.int16), (kind or UNTYPED,), touched)
         yield Series(
             f"sensor_{number:02}", VARIABLES, values.round(2), times, truth, generated=True
         )

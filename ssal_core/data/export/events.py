@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 from typing import BinaryIO
 
+import numpy as np
 import pandas as pd
 
 from ssal_core.data.answers import Answer
@@ -32,12 +33,12 @@ def _events(item: Labelled) -> Iterator[list[object]]:
     series, labelling = item.series, item.labelling
     labels = labelling.labels
     for start, stop, code in stretches(labels.codes):
-        flagged = [] if labels.by_variable is None else labels.by_variable[start:stop].any(axis=0)
+        marks = () if labels.by_variable is None else labels.by_variable[start:stop].T
         yield [
             *place(series, start, stop),
             stop - start,
             labels.types[code - 1],
-            LIST_MARK.join(compress(series.variables, flagged)),
+            LIST_MARK.join(compress(series.variables, map(np.any, marks))),
             round(float(labelling.score[start:stop].max()), 4),
             SOURCES[labelling.source[start:stop].max()],
         ]

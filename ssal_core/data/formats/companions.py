@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+from posixpath import basename, join, split
 
 from ssal_core.data.files import File
 from ssal_core.data.formats.delimited import read_delimited
@@ -27,16 +28,16 @@ class Companions:
 
     def take(self, file: File) -> bool:
         """Read `file` if it is a companion, and say whether it was."""
-        path = PurePosixPath(file.path)
+        folder, name = split(file.path)
         try:
-            if path.name == PurePosixPath(WINDOWS_FILE).name:
+            if name == basename(WINDOWS_FILE):
                 for key, pairs in read_json(file.read()).items():
                     spans = [Span(str(start), str(end)) for start, end in pairs]
-                    self._windows[PurePosixPath(key).name][key] = spans
-            elif path.name == NAMES_FILE:
+                    self._windows[basename(key)][key] = spans
+            elif name == NAMES_FILE:
                 names = read_json(file.read()).items()
-                self._names |= {str(path.parent / key): str(name) for key, name in names}
-            elif file.suffix == ".csv" and "events" in path.name.lower():
+                self._names |= {join(folder, key): str(series) for key, series in names}
+            elif file.suffix == ".csv" and "events" in name.lower():
                 return self._take_events(read_delimited(file.read())[0])
             else:
                 return False
@@ -60,7 +61,7 @@ class Companions:
     def apply(self, table: Table, file: File) -> Table:
         """Give a table the name and the windows that were recorded for its file."""
         path = f"{self._root}/{file.path}".removesuffix(".gz")
-        known = self._windows.get(PurePosixPath(path).name, {})
+        known = self._windows.get(basename(path), {})
         # An upload has lost its folders, so its path can be the shorter of the two.
         keys = [key for key in known if path.endswith(f"/{key}") or f"/{key}".endswith(path)]
         spans = known[keys[0]] if len(keys) == 1 else table.spans

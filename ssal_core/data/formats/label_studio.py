@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from ssal_core.data import limits
 from ssal_core.data.formats.text import read_json
-from ssal_core.data.parsing.header import name_columns
 from ssal_core.data.parsing.labels import type_named
+from ssal_core.data.parsing.tidy import name_columns
 from ssal_core.data.table import Span, Table
 from ssal_core.errors import SsalError
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from ssal_core.data.parsing.cells import distinct, groups, is_text, to_strings
+from ssal_core.data.parsing.cells import distinct, groups, is_blank, is_text
 from ssal_core.data.parsing.labels import read_labels, with_types
 from ssal_core.data.parsing.numbers import plain_numbers
 from ssal_core.data.series import Source
@@ -41,15 +40,19 @@ def split_own_export(table: Table) -> Iterator[Table]:
         together = rows[-1] - rows[0] + 1 == len(rows)
         cells = whole.slice(rows[0], len(rows)) if together else whole.take(rows)
         # A column that is empty here belongs to other series.
-        filled = [
-            n for n in cells.column_names if pc.any(pc.not_equal(to_strings(cells[n]), "")).as_py()
-        ]
+        filled = [n for n in cells.column_names if not is_blank(cells[n]).all()]
         original = {
             column.removeprefix(KEPT) if _RESERVED.fullmatch(column) else column: cells[column]
             for column in filled
             if column.startswith(KEPT) or not _RESERVED.fullmatch(column)
         }
-        yield replace(table, cells=pa.table(original), name=name, exported=_added(cells, filled))
+        yield replace(
+            table,
+            cells=pa.table(original),
+            name=name,
+            split_by="series",
+            exported=_added(cells, filled),
+        )
 
 
 def _added(cells: pa.Table, filled: list[str]) -> Exported:

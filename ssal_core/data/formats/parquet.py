@@ -4,7 +4,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ssal_core.data import limits
-from ssal_core.data.parsing.header import name_columns
+from ssal_core.data.parsing.tidy import name_columns
 from ssal_core.data.table import Table
 
 

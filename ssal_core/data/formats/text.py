@@ -7,9 +7,12 @@ from charset_normalizer import from_bytes
 
 from ssal_core.errors import SsalError
 
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+
 
 def decode(data: bytes) -> str:
-    match = from_bytes(data).best()
+    # No sample: the library would judge how much it looks like prose, and numbers mislead that.
+    match = from_bytes(data, steps=1, chunk_size=0, cp_isolation=ENCODINGS).best()
     if match is None:
         raise SsalError("It is not a text file.")
     return str(match)

@@ -36,7 +36,7 @@ def split_trainset(table: Table) -> Iterator[Table]:
         channels.setdefault(name, {})[variable] = part.drop(columns="series")
     for name, parts in channels.items():
         frame = parts[""] if list(parts) == [""] else _side_by_side(parts)
-        yield Table(pa.Table.from_pandas(frame, preserve_index=False), name=name)
+        yield Table(pa.Table.from_pandas(frame, preserve_index=False), name=name, split_by="series")
 
 
 def _side_by_side(parts: dict[str, pd.DataFrame]) -> pd.DataFrame:

@@ -11,7 +11,8 @@ from typing import Any
 import pyarrow as pa
 
 from ssal_core.data import limits
-from ssal_core.data.parsing.header import TOP_ROWS, find_header, name_columns, without_filler
+from ssal_core.data.parsing.header import TOP_ROWS, find_header
+from ssal_core.data.parsing.tidy import name_columns, without_filler
 from ssal_core.data.table import Table
 from ssal_core.errors import SsalError
 
@@ -42,8 +43,8 @@ def _read_sheet(sheet: Any) -> Table:
     sheet.reset_dimensions()  # some programs state them wrongly
     rows = [[_text(cell) for cell in row] for row in sheet.iter_rows(values_only=True)]
     header = find_header(rows[:TOP_ROWS])
-    body = zip_longest(*rows[header.first_row :], fillvalue="")
-    columns = [pa.chunked_array([cells], pa.string()) for cells in body]
+    body = zip_longest(header.names, *rows[header.first_row :], fillvalue="")
+    columns = [pa.chunked_array([cells[1:]], pa.string()) for cells in body]
     cells, notes = without_filler(name_columns(columns, header.names))
     return Table(cells, part=sheet.title, notes=notes)
 

@@ -1,7 +1,7 @@
 """What a single cell looks like, and helpers for columns of text."""
 
 import re
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from ssal_core.errors import SsalError
 
-Column = pa.ChunkedArray
+Column: TypeAlias = pa.ChunkedArray
 Kind = Literal["empty", "number", "date", "clock", "text"]
 
 MISSING = ("", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none")
@@ -20,10 +20,13 @@ DATE = (
     rf"|(?:[a-z]+,? )?(?:\d\d?[-/. ]*{_MONTH}|{_MONTH}\.? +\d\d?\b).*\d\d|{_MONTH}[- ]\d{{4}}$)"
 )
 CLOCK = r"(?i)^\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)?$"
+_DIGITS = r"[.,]?\d[\d.,'’\s]*(?:e[-+]?\d+)?"
 _KINDS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
+    ("number", re.compile(r"-?\d+\.?\d*$")),  # first, since most cells are
     ("date", re.compile(DATE)),
     ("clock", re.compile(CLOCK)),
-    ("number", re.compile(r"(?i)[-+−($€£¥ ]*(?:[.,]?\d|inf(?:inity)?$)")),
+    ("text", re.compile(r"(?!\d+(?:\.\d{3})+$)\d+(?:\.\d+){3}$")),  # an IP address
+    ("number", re.compile(rf"(?i)[-+−($€£¥\s]*(?:{_DIGITS}\D{{0,12}}[23]?|inf|infinity)$")),
 )
 
 
@@ -41,7 +44,7 @@ def main_kind(column: Column) -> Kind:
         return "clock"
     if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
         return "date"
-    if pa.types.is_nested(column.type) or column.type in (pa.binary(), pa.large_binary()):
+    if _is_opaque(column):
         return "text"
     if not is_text(column):
         return "number" if column.null_count < len(column) else "empty"
@@ -50,7 +53,7 @@ def main_kind(column: Column) -> Kind:
 
 
 def _sampled_kinds(column: Column) -> list[Kind]:
-    cells = (column[row].as_py() for row in range(0, len(column), len(column) // 9 + 1))
+    cells = (column[row].as_py() for row in range(0, len(column), len(column) // 7 + 1))
     return [kind for cell in cells if (kind := kind_of(cell or "")) != "empty"]
 
 
@@ -58,11 +61,15 @@ def is_text(column: Column) -> bool:
     return column.type in (pa.string(), pa.large_string())
 
 
+def _is_opaque(column: Column) -> bool:
+    return pa.types.is_nested(column.type) or column.type in (pa.binary(), pa.large_binary())
+
+
 def to_strings(column: Column) -> Column:
     """Any column as text, with "" for nulls."""
-    if pa.types.is_nested(column.type) or column.type in (pa.binary(), pa.large_binary()):
+    if _is_opaque(column):
         column = pa.chunked_array([[str(cell or "") for cell in column.to_pylist()]], pa.string())
-    text = column.cast(pa.string())
+    text = column if column.type == pa.string() else column.cast(pa.string())
     return text.fill_null("") if text.null_count else text
 
 
@@ -72,6 +79,10 @@ def as_text(column: Column) -> Column:
 
 def is_filled(text: Column) -> np.ndarray:
     return ~pc.is_in(pc.utf8_lower(text), pa.array(MISSING)).to_numpy()
+
+
+def is_blank(column: Column) -> np.ndarray:
+    return pc.binary_length(as_text(column)).to_numpy() == 0
 
 
 def matches(text: Column, pattern: str) -> np.ndarray:

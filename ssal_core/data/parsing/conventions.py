@@ -41,3 +41,6 @@ class Conventions:
         if point_decimal:
             return "."
         return self._options.decimal or ("," if self._seen_here["decimal"] == {","} else ".")
+
+    def preferred_day_first(self) -> bool:
+        return self._options.day_first is not False

@@ -14,6 +14,16 @@ from ssal_core.data.parsing.conventions import Conventions
 from ssal_core.errors import SsalError
 
 YEAR_LAST = r"^(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.](?P<year>\d{4}|\d\d)\b,?"
+HOUR_24 = r"([ T])24(:\d\d)"
+# Into forms that pandas reads quickly and rightly. The hours that this drops are added back.
+RESPELLINGS = (
+    (HOUR_24, r"\100\2"),
+    (r"(?i)(:[\d.]+) ?[ap]m\b", r"\1"),
+    (r"(:\d\d),(\d)", r"\1.\2"),
+    (r"^(\d+)年(\d+)月(\d+)日", r"\1-\2-\3"),
+    (r" ?(?:GMT|UTC)([-+]\d)", r"\1"),  # pandas would read GMT+1 as an hour behind
+    (r"(:[\d.]+) [A-Z]{1,3}T\b", r"\1"),  # CST and the like name several zones
+)
 
 
 def read_dates(column: Column, conventions: Conventions) -> np.ndarray:
@@ -24,17 +34,17 @@ def read_dates(column: Column, conventions: Conventions) -> np.ndarray:
             return column.cast(pa.timestamp("us", zone)).to_numpy()
     text = as_text(column)
     text = pc.if_else(matches(text, DATE), text, "")
-    text = pc.replace_substring_regex(text, r"(:\d\d),(\d)", r"\1.\2")
-    text = pc.replace_substring_regex(text, r"^(\d+)年(\d+)月(\d+)日", r"\1-\2-\3")
-    # pandas would read GMT+1 as POSIX does, an hour behind.
-    text = pc.replace_substring_regex(text, r" ?(?:GMT|UTC)([-+]\d)", r"\1")
+    hours = 12 * matches(text, r"(?i):[\d.]+ ?pm\b") + 24 * matches(text, HOUR_24)
+    hours -= 12 * matches(text, r"(?i)[ T]12:[\d:.]+ ?[ap]m\b")
+    for pattern, replacement in RESPELLINGS:
+        text = pc.replace_substring_regex(text, pattern, replacement)
     cells = _year_first(text, conventions).to_pandas()
     dates = _parse(cells, "ISO8601")
     for guess in (True, False):  # one guessed format is far quicker than a guess for each cell
         left = np.isnat(dates) & (cells != "").to_numpy()
         if left.any():
             dates[left] = _parse(cells[left], None if guess else "mixed")
-    return dates
+    return dates + hours.astype("timedelta64[h]")
 
 
 def _parse(cells: pd.Series, form: str | None) -> np.ndarray:
@@ -71,4 +81,6 @@ def _is_day_first(text: Column, conventions: Conventions) -> bool:
         return bool(days.any())
     if (first == second).all():
         return True
+    if matches(text, r"^\d\d?\.\d\d?\.").any():  # no country puts the month first with dots
+        return conventions.preferred_day_first()
     return bool(conventions.decide("day_first", first_where(text, first != second)))

@@ -3,25 +3,30 @@
 from collections import Counter
 from dataclasses import dataclass
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-
 from ssal_core.data import limits
-from ssal_core.data.dataset import claim_name
-from ssal_core.data.parsing.cells import Kind, as_text, kind_of
-from ssal_core.data.parsing.names import is_familiar, plain
-from ssal_core.data.spreadsheet import unescape_text
+from ssal_core.data.parsing.cells import Kind, kind_of
+from ssal_core.data.parsing.names import is_familiar
 from ssal_core.errors import SsalError
 
 TOP_ROWS = 120  # a header must lie in the first half of these
-SUMMARIES = {"total", "totals", "grand total", "sum", "average", "mean", "summe", "gesamt"}
+NO_ROWS = "It has no rows of numbers."
 
 
 @dataclass(frozen=True)
 class Header:
     names: list[str]  # empty where the table has no header
     first_row: int
+
+
+def is_plain_header(top: list[str], below: list[str]) -> bool:
+    """The usual case, which needs no search: familiar names directly above numbers."""
+    return (
+        1 < len(top) == len(below) <= limits.COLUMNS
+        and is_familiar(top[0])
+        and top[0][0] != "#"
+        and kind_of(below[0]) in ("number", "date")
+        and all(kind_of(cell) == "text" for cell in top)
+    )
 
 
 def find_header(rows: list[list[str]]) -> Header:
@@ -32,7 +37,11 @@ def find_header(rows: list[list[str]]) -> Header:
     body = _body_kinds(filled[len(filled) // 2 :])
     first = next((n for n, row in enumerate(rows) if _is_data(row, body)), None)
     if first is None:
-        raise SsalError("It has no rows of numbers.")
+        raise SsalError(NO_ROWS)
+    # A row with no readable number is data all the same if it has a word that later rows have.
+    later = [row for row in rows[first : first + 10] if first > 1 and _is_data(row, body)]
+    while first > 1 and _shares_a_word(rows[first - 1], later):
+        first -= 1
     if len(rows[first]) > 2 and rows[first] == [str(n) for n in range(len(rows[first]))]:
         return Header(rows[first], first + 1)  # as pandas names the columns of an array
     above = [n for n in range(first) if any(kind_of(cell) != "empty" for cell in rows[n])]
@@ -65,6 +74,14 @@ def _is_data(row: list[str], body: dict[int, Kind]) -> bool:
     return ("date", "date") in kinds or all(fits) or (fits[0] and 2 * sum(fits) >= len(fits))
 
 
+def _shares_a_word(row: list[str], others: list[list[str]]) -> bool:
+    return any(
+        cell == other_cell and kind_of(cell) == "text"
+        for other in others
+        for cell, other_cell in zip(row, other, strict=False)
+    )
+
+
 def _filled(row: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
@@ -74,30 +91,3 @@ def _likeness(row: list[str]) -> tuple[bool, int, bool]:
     familiar = any(map(is_familiar, row)) and "date" not in map(kind_of, row)
     units = all(len(cell) <= 4 or cell[0] in "([" for cell in row)
     return familiar and _filled(row) > 1, _filled(row), not units
-
-
-def name_columns(columns: list[pa.ChunkedArray], header: list[str]) -> pa.Table:
-    """Give every column a name of its own. Those with neither name nor contents are dropped."""
-    taken: set[str] = set()
-    named = {}
-    for number, column in enumerate(columns):
-        name = unescape_text(header[number].strip()) if number < len(header) else ""
-        if name or pc.any(pc.not_equal(as_text(column), "")).as_py():
-            unnamed = "unnamed" if header and not named else f"column {len(named) + 1}"
-            named[claim_name(name or unnamed, taken)] = column
-    return pa.table(named)
-
-
-def without_filler(cells: pa.Table) -> tuple[pa.Table, tuple[str, ...]]:
-    """Drop blank rows and a closing row of totals. In a lone column, a blank is a gap."""
-    blank = np.full(len(cells), cells.num_columns > 1)
-    for column in cells.columns:
-        if blank.any():
-            blank &= pc.binary_length(as_text(column)).to_numpy() == 0
-    if blank.any():
-        cells = cells.filter(~blank)
-    if len(cells) > 1:
-        before, last = (str(cells.column(0)[row]) for row in (-2, -1))
-        if plain(last) in SUMMARIES and kind_of(before) != "text":
-            return cells[:-1], (f"The last row, {last!r}, is a summary and was left out.",)
-    return cells, ()

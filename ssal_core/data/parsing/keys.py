@@ -38,30 +38,45 @@ def _is_unix_time(column: Column) -> bool:
 
 
 def _counts(name: str, column: Column) -> bool:
-    steps = np.diff(plain_numbers(column[:200]))
-    if name == "column 1":  # of a file without a header
+    headless = name == "column 1"
+    if not headless and without_unit(name) not in names.COUNTER:
+        return False
+    steps = np.diff(plain_numbers(column))
+    if headless:
         return bool((steps == 1).all())
-    return without_unit(name) in names.COUNTER and bool((steps > 0).all() or (steps < 0).all())
+    restarts = plain(name) in ("t", "step") and 2 * (steps == 1).sum() > len(steps)  # long table
+    return bool(restarts or (steps > 0).all() or (steps < 0).all())
 
 
-def find_series(cells: pa.Table, kinds: dict[str, Kind], time: str, clock: str) -> str:
+def find_series(cells: pa.Table, kinds: dict[str, Kind], when: list[str]) -> str:
     """A column that is named as one, or that accounts for the table's repeated times."""
-    free = [name for name in kinds if kinds[name] != "empty"]
-    if sure := named(free, names.SERIES):
+    if sure := [name for name in named(list(kinds), names.SERIES) if kinds[name] != "empty"]:
         return sure[0]
-    candidates = [name for name in free if kinds[name] == "text" or plain(name).endswith("id")]
-    candidates += [name for name in named(free, names.ENTITY) if name not in candidates]
-    candidates = [name for name in candidates if 1 < _count(cells, [name]) <= len(cells) / 2]
-    when = [name for name in (time, clock) if name]
-    if candidates and when and (times := _count(cells, when)) < 0.75 * len(cells):
-        best = max(candidates, key=lambda name: _count(cells, [*when, name]))
-        if _count(cells, [*when, best]) >= 1.3 * times:
-            return best
-    for name in candidates:
+    if found := when and find_divider(cells, kinds, when):
+        return found
+    for name in _categories(cells, kinds):
         entity = plain(name).removesuffix(" id")
         if entity in names.ENTITY and (kinds[name] == "text" or entity != plain(name)):
             return name
     return ""
+
+
+def find_divider(cells: pa.Table, kinds: dict[str, Kind], keys: list[str]) -> str:
+    """Where many rows share their `keys`, the column that best tells them apart."""
+    candidates = _categories(cells, kinds)
+    if not candidates or (count := _count(cells, keys)) >= 0.75 * len(cells):
+        return ""
+    best = max(candidates, key=lambda name: _count(cells, [*keys, name]))
+    return best if _count(cells, [*keys, best]) >= 1.3 * count else ""
+
+
+def _categories(cells: pa.Table, kinds: dict[str, Kind]) -> list[str]:
+    return [
+        name
+        for name, kind in kinds.items()
+        if kind == "text" or plain(name).split()[-1:] == ["id"] or plain(name) in names.ENTITY
+        if 1 < _count(cells, [name]) <= len(cells) / 2
+    ]
 
 
 def _count(cells: pa.Table, columns: list[str]) -> int:

@@ -1,6 +1,7 @@
 """Read labels from a column of 0/1, true/false or type names, or from labelled spans."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +21,7 @@ ANOMALOUS = {"1", "true", "t", "yes", "y", "x", "anomaly", "anomalous", "abnorma
 ANOMALOUS |= {"wahr", "vrai", "verdadero", "ja", "oui"}
 
 
+@lru_cache(maxsize=1024)
 def _word(cell: str) -> str:
     word = cell.strip().lower().rstrip(".")
     whole, _, decimals = word.replace(",", ".").partition(".")

@@ -11,10 +11,11 @@ def _names(text: str) -> tuple[str, ...]:
 
 TIME = _names(
     "timestamp timestamps time_stamp datetime date_time date time ts ds epoch unix_time unixtime "
+    "timestep time_step "
     "zeitstempel datum zeit fecha tiempo temps 时间 日期 時刻 время дата"
 )
 # These count as time only where they rise from row to row.
-COUNTER = _names("t step steps time_step timestep index idx sample year day hour seconds unnamed")
+COUNTER = _names("t step index idx sample year day hour seconds unnamed")
 CALENDAR = _names("year month day hour minute second weekday")
 ROW_NUMBER = _names("index idx unnamed row id")
 LABEL = _names(
@@ -43,6 +44,7 @@ def plain(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
 
+@lru_cache(maxsize=4096)
 def without_unit(name: str) -> str:
     """`Time (ms)` gives `time`."""
     return _TIME_UNIT.sub("", plain(name))

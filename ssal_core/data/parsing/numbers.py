@@ -21,6 +21,8 @@ RESPELLINGS = (
 def plain_numbers(column: Column) -> np.ndarray:
     """The numbers that need no interpreting, and NaN for every other cell."""
     try:
+        if len(column) > 10_000:  # failing is slow, so fail early where that is possible
+            column[:20].cast(pa.float64(), safe=False)
         return column.cast(pa.float64(), safe=False).to_numpy()
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
         text = as_text(column)
@@ -36,9 +38,11 @@ def read_numbers(column: Column, conventions: Conventions, point_decimal: bool) 
         unread = np.isnan(numbers)
         if not unread.any() or not matches(as_text(column.filter(unread)), r"\pN").any():
             return numbers
-    text = _without_unit(pc.utf8_normalize(as_text(column), "NFKC"))
-    for pattern, replacement in RESPELLINGS:
-        text = pc.replace_substring_regex(text, pattern, replacement)
+    text = as_text(column)
+    if not matches(text, r"^-?[\d.,]*$").all():
+        text = _without_unit(pc.utf8_normalize(text, "NFKC"))
+        for pattern, replacement in RESPELLINGS:
+            text = pc.replace_substring_regex(text, pattern, replacement)
     mark = _decimal_mark(text, conventions, point_decimal)
     other = "." if mark == "," else ","
     grouped = matches(text, _grouped(other, mark))

@@ -8,7 +8,7 @@ from ssal_core.data import limits
 from ssal_core.data.options import ReadOptions
 from ssal_core.data.parsing import names
 from ssal_core.data.parsing.cells import Kind, find_column, main_kind
-from ssal_core.data.parsing.keys import find_series, find_time
+from ssal_core.data.parsing.keys import find_divider, find_series, find_time
 from ssal_core.data.parsing.labels import is_binary, is_measurement
 from ssal_core.data.parsing.names import named, plain
 from ssal_core.errors import SsalError
@@ -21,6 +21,7 @@ class Roles:
     time: str
     clock: str  # the time of day, where it stands apart from the date
     series: str
+    subseries: str  # as `metric` is beside `host`
     variables: tuple[str, ...]
     label: str
     type: str
@@ -64,10 +65,16 @@ def find_roles(cells: pa.Table, options: ReadOptions) -> Roles:
     clock = _first(clocks) if clocks and time and main_kind(cells[time]) == "date" else ""
     take([time, clock])
     types = [name for name in named(labels + free, names.TYPE) if name != label]
+    types = [name for name in types if name in labels or kinds[name] == "text"]
     type_ = _first(take(types[:1])) if label and types and is_binary(cells[label]) else ""
+    when = [name for name in (time, clock) if name]
     if series is None:
-        series = find_series(cells, {name: kinds[name] for name in free}, time, clock)
+        series = find_series(cells, {name: kinds[name] for name in free}, when)
     take([series])
+    subseries = (
+        series and time and find_divider(cells, {n: kinds[n] for n in free}, [*when, series])
+    )
+    take([subseries])
 
     numeric = [name for name in free if kinds[name] == "number"]
     judged = bool(label or flag or variable_flags)
@@ -81,6 +88,7 @@ def find_roles(cells: pa.Table, options: ReadOptions) -> Roles:
         time=time,
         clock=clock,
         series=series,
+        subseries=subseries,
         variables=tuple(dict.fromkeys(variables)),
         label=label,
         type=type_,
@@ -108,7 +116,9 @@ def _hints_at_labels(name: str) -> bool:
 
 def _about_variables(cells: pa.Table, free: list[str], forms: tuple[str, ...]) -> dict[str, str]:
     """Yes-or-no columns that are named after another column."""
-    by_name = {plain(name): name for name in free}
+    by_name = {plain(name): name for name in free if " " in plain(name)}
+    if not by_name:
+        return {}
     return {
         variable: column
         for variable in cells.column_names

@@ -1,0 +1,143 @@
+import csv
+import io
+import json
+import re
+import zipfile
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from ssal_core.data.answers import Answer
+from ssal_core.data.export import EXPORTS, write_export
+from ssal_core.data.series import Source
+from ssal_core.data.spreadsheet import to_csv, to_xlsx
+from ssal_core.errors import SsalError
+
+NEWEST_FIRST = (
+    "Time,Load %,label,note\n"
+    "2024-02-16T12:00:00+01:00,-1.50,0,=1+1\n"
+    "2024-02-16T11:00:00.001+01:00,1e-9,0,\n"
+    "2024-02-16T11:00:00+01:00,3,1,ok\n"
+)
+
+
+@pytest.fixture
+def item(read, labelled):
+    sources = [Source.PERSON, Source.PERSON, Source.MODEL]
+    return labelled(
+        read(NEWEST_FIRST).loaded[0], [0, 1, 2], ("spike", "a very long name!"), sources
+    )
+
+
+def export(format, items, answers=()):
+    out = io.BytesIO()
+    EXPORTS[format].write(iter(items), answers, out)
+    return out.getvalue()
+
+
+def test_rows_keep_their_order_and_spelling(item):
+    assert export("csv", [item]).decode().splitlines() == [
+        "Time,Load %,original_label,note,series,label,score,source,type",
+        "2024-02-16T12:00:00+01:00,-1.50,0,'=1+1,a,1,0.9,model,a very long name!",
+        "2024-02-16T11:00:00.001+01:00,1e-9,0,,a,1,0.9,person,spike",
+        "2024-02-16T11:00:00+01:00,3,1,ok,a,0,0.1,person,",
+    ]
+
+
+def test_an_export_of_an_export_is_the_same(read, item):
+    first = export("csv", [item])
+    (loaded,) = read({"out.csv": first}).loaded
+    assert loaded.score.tolist() == item.labelling.score.tolist()
+    assert export("csv", [replace(item, original=loaded.original)]) == first
+
+
+@pytest.mark.parametrize("format", ["csv", "trainset", "nab", "label-studio"])
+def test_detected_columns_can_be_given_back_as_options(read, item, format):
+    files = {f"out{EXPORTS[format].suffix}": export(format, [item])}
+    found = read(files).loaded[0].columns
+    options = {key: getattr(found, key) for key in ("time", "variables", "label", "series")}
+    (series,) = read(files, **options).series
+    assert (series.name, series.truth.anomalous.tolist()) == ("a", [False, True, True])
+
+
+def test_a_row_without_a_time_is_exported_without_a_label(read, labelled):
+    item = labelled(read("time,v\n1,5\n,6\n3,7\n").loaded[0], [0, 1])
+    assert export("csv", [item]).decode().splitlines()[2:] == [",6,a,,,", "3,7,a,1,0.9,model"]
+
+
+def test_parquet_has_numbers_and_the_times_as_they_came(item):
+    frame = pd.read_parquet(io.BytesIO(export("parquet", [item])))
+    assert frame["Load %"].tolist() == [-1.5, 1e-9, 3]
+    assert frame["Time"][0] == "2024-02-16T12:00:00+01:00"
+
+
+def test_events_and_answers(item):
+    events = list(csv.DictReader(io.StringIO(export("events", [item]).decode())))
+    assert [(e["first_point"], e["source"]) for e in events] == [("1", "person"), ("2", "model")]
+    answer = Answer("a", 0, 3, "anomalous", ranges=((1, 2),), who="@ann")
+    (row,) = csv.DictReader(io.StringIO(export("answers", [item], [answer]).decode()))
+    assert (row["end"], row["ranges"], row["who"]) == ("2024-02-16 11:00:00", "1 to 1", "'@ann")
+
+
+def test_trainset_gets_only_what_it_accepts(item):
+    _, *rows = export("trainset", [item]).decode().splitlines()
+    accepted = r"a,\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z,-?\d+(\.\d+)?,[A-Za-z0-9_-]{0,16}"
+    assert [bool(re.fullmatch(accepted, row)) for row in rows] == [True] * 3
+
+
+def test_nab_windows_have_microseconds(item):
+    archive = zipfile.ZipFile(io.BytesIO(export("nab", [item])))
+    assert json.loads(archive.read("labels/combined_windows.json")) == {
+        "series/a.csv": [["2024-02-16 10:00:00.001000", "2024-02-16 11:00:00.000000"]]
+    }
+    assert archive.read("data/series/a.csv").startswith(b"timestamp,value\n")
+
+
+def test_label_studio_keeps_people_and_the_model_apart(item, tmp_path):
+    write_export("label-studio", [item], [], tmp_path / "out.json")
+    (task,) = json.loads((tmp_path / "out.json").read_text())
+    view = ElementTree.parse(tmp_path / "out.xml")
+
+    def names(kind):
+        return [result["value"]["timeserieslabels"][0] for result in task[kind][0]["result"]]
+
+    assert (names("annotations"), names("predictions")) == (
+        ["normal", "spike"],
+        ["a very long name!"],
+    )
+    assert [label.get("value") for label in view.iter("Label")] == names("annotations") + names(
+        "predictions"
+    )
+    assert ["time", *(c.get("column") for c in view.iter("Channel"))] == list(task["data"]["ts"])
+    pd.to_datetime(task["data"]["ts"]["time"], format=view.find("TimeSeries").get("timeFormat"))
+
+
+def test_a_folder_is_written_and_no_name_leads_out_of_it(item, tmp_path):
+    outward = replace(item, series=replace(item.series, name="../b"))
+    write_export("yahoo", [item, outward], [], tmp_path / "out")
+    written = sorted(path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*.csv"))
+    assert written == ["out/__/b.csv", "out/a.csv"]
+
+
+@pytest.mark.parametrize("format", EXPORTS)
+def test_a_failed_export_leaves_the_old_file(item, tmp_path, format):
+    def failing():
+        yield item
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / f"out{EXPORTS[format].suffix}"
+    path.write_text("old")
+    with pytest.raises(SsalError, match="No space left"):
+        write_export(format, failing(), [], path)
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
+
+
+def test_text_stays_text_in_spreadsheets():
+    frame = pd.DataFrame({"=name": ["=1+1", "{=A1}", None], "n": [-1.5, 2, None]})
+    assert to_csv(frame) == b"'=name,n\n'=1+1,-1.5\n{=A1},2\n,\n"
+    sheet = openpyxl.load_workbook(io.BytesIO(to_xlsx({"a/b": frame}))).active
+    cells = [(cell.value, cell.data_type) for row in sheet["A2:B3"] for cell in row]
+    assert cells == [("=1+1", "s"), (-1.5, "n"), ("{=A1}", "s"), (2, "n")]
