@@ -1,7 +1,7 @@
 """Hourly figures from web services.
 
-Some services have a nightly job, and some a harmless rush now and then. Both stand out and
-neither is an anomaly, which only answers can teach a model.
+Some services have a nightly job, and all a small, harmless rush now and then. Both stand
+out and neither is an anomaly, which only answers can teach a model.
 """
 
 from collections.abc import Iterator
@@ -45,9 +45,9 @@ def generate(rng: np.random.Generator) -> Iterator[Series]:
         for number, service in enumerate(SERVICES.split()):
             noise = metric.noise * rng.uniform(0.7, 1.3)
             log = _ordinary(rng, metric, noise)
-            places = spaced(rng, HOURS, 7, room=36)
-            for start in places[4 : 4 + rng.integers(4)]:
-                log[start : start + 9] += noise * rng.uniform(3.5, 6) * np.hanning(9)
+            places = spaced(rng, HOURS, 9, room=36)
+            for start in places[4 : 4 + rng.integers(2, 6)]:
+                log[start : start + 5] += noise * rng.uniform(6, 9) * np.hanning(5)
             codes = np.zeros(HOURS, dtype=np.int16)
             for start in places[: 0 if number % 5 == 3 else rng.integers(2, 5)]:
                 kind = int(rng.choice(len(TYPES), p=metric.odds))
@@ -76,10 +76,13 @@ def _ordinary(rng: np.random.Generator, metric: Metric, noise: float) -> np.ndar
 
 def _disturb(rng: np.random.Generator, log: np.ndarray, kind: str, noise: float) -> int:
     """Put an anomaly at the start of `log`, and say how many points it covers."""
-    size = noise * rng.uniform(8, 16)
+    size = noise * rng.uniform(16, 24)
     if kind == "level_change":
         log += rng.choice([-0.8, 0.8]) * size
         return ONSET
     length = int(rng.integers(5, 13) if kind == "burst" else rng.integers(1, 4))
+    # Towards the day's highest or lowest, so that a person can see it at any hour.
+    extreme = log[:24].min() if kind == "dip" else log[:24].max()
+    log[:length] += 0.6 * (extreme - log[:length])
     log[:length] += (-1.3 if kind == "dip" else 1) * size * rng.uniform(0.75, 1.25, length)
     return length

@@ -17,7 +17,7 @@ from ssal_core.data.export.spool import spooled
 from ssal_core.data.formats.own_export import SOURCES, VARIABLE_LABEL, kept_name
 from ssal_core.data.parsing.cells import Column, is_text, matches, to_strings
 from ssal_core.data.series import UNTYPED
-from ssal_core.data.spreadsheet import write_csv
+from ssal_core.data.spreadsheet import ROWS_AT_ONCE, write_csv
 
 
 def write_rows_csv(items: Iterable[Labelled], answers: Sequence[Answer], out: BinaryIO) -> None:
@@ -49,7 +49,7 @@ def _aligned(
         "source": pa.string(),
     }
 
-    def packed(item: Labelled) -> bytes:
+    def packed(item: Labelled) -> Iterator[bytes]:
         original = originals.unpack(item.original)
         columns = {
             kept_name(name): _typed(column, name == original.time) if typed else column
@@ -59,18 +59,21 @@ def _aligned(
         }
         for name, column in columns.items():
             kept.setdefault(name, set()).add(column.type)
-        labels = _label_columns(item).take(original.points)
-        if set(pc.unique(labels["type"]).to_pylist()) - {"", UNTYPED, None}:
+        labels = _label_columns(item)
+        if set(pc.unique(labels["type"]).to_pylist()) - {"", UNTYPED}:
             added["type"] = pa.string()
         added.update({f.name: f.type for f in labels.schema if f.name.startswith(VARIABLE_LABEL)})
-        columns["series"] = pa.repeat(item.series.name, len(labels))
-        table = pa.table(columns | dict(zip(labels.column_names, labels.columns, strict=True)))
-        sink = pa.BufferOutputStream()
-        with pa.ipc.new_stream(sink, table.schema) as stream:
-            stream.write(table)
-        return sink.getvalue()
+        for start in range(0, len(original.cells), ROWS_AT_ONCE):
+            part = labels.take(original.points.slice(start, ROWS_AT_ONCE))
+            part = part.append_column("series", pa.repeat(item.series.name, len(part)))
+            for name, column in columns.items():
+                part = part.append_column(name, column.slice(start, ROWS_AT_ONCE))
+            sink = pa.BufferOutputStream()
+            with pa.ipc.new_stream(sink, part.schema) as stream:
+                stream.write(part)
+            yield sink.getvalue()
 
-    with spooled(map(packed, items)) as blobs:
+    with spooled(blob for item in items for blob in packed(item)) as blobs:
         schema = pa.schema({name: _common(types) for name, types in kept.items()} | added)
         yield schema, (_fitted(pa.ipc.open_stream(blob).read_all(), schema) for blob in blobs)
 
