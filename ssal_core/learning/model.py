@@ -5,6 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
+from ssal_core.learning.classifiers import CLASSIFIERS
+from ssal_core.learning.correction import Correction
+
 
 @dataclass(frozen=True, eq=False)
 class TrainingRows:
@@ -16,16 +19,25 @@ class TrainingRows:
 
 class Model:
     def __init__(self, rows: TrainingRows, classifier: str, seed: int) -> None:
-        from sklearn.ensemble import ExtraTreesClassifier
-
         self.rows = rows
-        self._fitted = None
-        if len(np.unique(rows.labels)) == 2:
-            forest = ExtraTreesClassifier(30, random_state=seed)
-            self._fitted = forest.fit(rows.features, rows.labels, rows.weights)
+        self._correction = self._estimator = None
+        if classifier == "default":
+            if len(rows.labels):
+                self._correction = Correction(
+                    rows.features, rows.suspicion, rows.labels, rows.weights
+                )
+        elif len(np.unique(rows.labels)) == 2:
+            from sklearn.utils.validation import has_fit_parameter
+
+            estimator = CLASSIFIERS[classifier](seed)
+            weighs = has_fit_parameter(estimator, "sample_weight") and (rows.weights != 1).any()
+            weights = {"sample_weight": rows.weights} if weighs else {}
+            self._estimator = estimator.fit(rows.features, rows.labels, **weights)
 
     def probability(self, features: np.ndarray, suspicion: np.ndarray) -> np.ndarray:
-        """Each window's probability of being anomalous; by suspicion until both classes are met."""
-        if self._fitted is None:
-            return expit(suspicion).astype(np.float32)
-        return self._fitted.predict_proba(features)[:, 1].astype(np.float32)
+        """Each window's probability of being anomalous; the prior's while rows are too few."""
+        if self._estimator is not None and len(features):
+            return self._estimator.predict_proba(features)[:, 1].astype(np.float32)
+        if self._correction is not None:
+            return expit(self._correction.log_odds(features, suspicion))
+        return expit(suspicion, dtype=np.float32)

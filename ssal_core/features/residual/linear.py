@@ -2,31 +2,35 @@
 
 import numpy as np
 
-from ssal_core.features.residual.robust import typical_size
+from ssal_core.features.residual.robust import sample, shifted, typical
 
-FITTED_POINTS = 3000
+REACH = 6
 
 
-def linear_residual(values: np.ndarray, cleaned: np.ndarray, period: int) -> np.ndarray:
-    """`cleaned` has its outliers replaced, so that they do not smear over their neighbours."""
-    points = len(values)
-    lags = sorted({1, 2, 3, 4, 5, 6, period // 2, period} - {0})
-    reach = lags[-1]
-    if points < 10 * len(lags):
-        return values - cleaned
+def linear_baseline(values: np.ndarray, rough: np.ndarray, period: int) -> np.ndarray:
+    """A least-squares fit on the nearest points, and those half a period and a period away.
+
+    Outliers are replaced, first by the `rough` baseline and then by the fit itself, so that
+    they do not smear over their neighbours.
+    """
+    if len(values) < 10 * REACH:
+        return rough
+    baseline = rough
     for _ in range(2):
-        padded = np.pad(cleaned, reach, mode="reflect")
-        if period > 6:
-            padded[:reach] = cleaned[:reach] + cleaned[:3].mean() - cleaned[reach:][:3].mean()
-            padded[-reach:] = cleaned[-reach:] + cleaned[-3:].mean() - cleaned[:-reach][-3:].mean()
-        pairs = np.array(
-            [padded[reach - k :][:points] + padded[reach + k :][:points] for k in lags]
-        )
-        step = 1 + points // FITTED_POINTS
-        sample = pairs[:, ::step]
-        gram = sample @ sample.T + 1e-9 * np.eye(len(lags))
-        predicted = np.linalg.solve(gram, sample @ cleaned[::step]) @ pairs
-        residual = values - predicted
-        sizes = np.abs(residual)
-        cleaned = np.where(sizes > 4 * typical_size(sizes), predicted, values)
-    return residual
+        sizes = np.abs(values - baseline)
+        cleaned = np.where(sizes > 4 * typical(sample(sizes)), baseline, values)
+        near = shifted(cleaned, 1, REACH)
+        pairs = [near[REACH - lag] + near[REACH + lag] for lag in range(1, REACH + 1)]
+        for lag in (period // 2, period):
+            if lag > REACH:
+                before, _, after = shifted(cleaned, lag, 1)
+                pairs.append(before + after)
+        # Relative to the nearest pair, the weights add up to one: no level leaks in.
+        nearest = pairs[0] / 2
+        others = np.array(pairs[1:]) - pairs[0]
+        rows = sample(others).astype(np.float64)
+        gram = rows @ rows.T
+        gram += (1e-6 * gram.trace() + 1e-20) * np.eye(len(gram))
+        weights = np.linalg.solve(gram, rows @ sample(cleaned - nearest))
+        baseline = nearest + weights.astype(np.float32) @ others
+    return baseline
