@@ -7,7 +7,6 @@ import streamlit as st
 from ssal_core.data.export import EXPORTS
 from ssal_core.project import outputs
 from ssal_core.ui import session, widgets
-from ssal_core.ui.text import counted
 
 current = session.opened()
 snapshot = session.snapshot(current)
@@ -15,8 +14,8 @@ project, workspace = current.project, current.workspace
 session.heading(
     "Export",
     current,
-    f"All {len(snapshot.dataset):,} series are labelled: by "
-    f"{counted(len(snapshot.loop.answers), 'answer')} where there are any, and else by the model.",
+    f"Every point of the {len(snapshot.dataset):,} series has a label: from an answer where there "
+    "is one, and from the model elsewhere.",
 )
 
 labels, detector = st.columns(2, gap="large")

@@ -69,7 +69,13 @@ with results:
         label = "In use in this project" if adopted == settings else "Use them in this project"
         st.button(label, on_click=project.configure, args=[adopted], disabled=adopted == settings)
     lines = [
-        plots.Curve(STEPS[f1], steps[f1], steps[f1] - spread, steps[f1] + spread, len(chosen))
+        plots.Curve(
+            STEPS[f1],
+            steps[f1],
+            steps[f1] - spread,
+            (steps[f1] + spread).clip(upper=1),
+            len(chosen),
+        )
         for f1 in ("f1", "f1_by_series")
         if (spread := steps[f"{f1}_sd"]).notna().all()
     ]

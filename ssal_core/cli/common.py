@@ -95,7 +95,9 @@ def check_output(output: Path | None, *inputs: Path) -> None:
     """An output may replace an earlier one, but never a project or what the command reads."""
     if output is None or not output.exists():
         return
-    if output.suffix == ".ssal" or any(each.exists() and output.samefile(each) for each in inputs):
+    if output.suffix == ".ssal" or any(
+        output.resolve().is_relative_to(i.resolve()) for i in inputs
+    ):
         raise SsalError(f"Writing to {output} would replace your data. Choose another name.")
 
 

@@ -5,7 +5,10 @@ import click
 from ssal_core.cli import common
 from ssal_core.cli.projects import find_project, trained
 from ssal_core.data.export import EXPORTS, write_export
+from ssal_core.errors import SsalError
 from ssal_core.project import outputs
+
+BY_SUFFIX = {".csv": "csv", ".parquet": "parquet", ".json": "detector"}
 
 
 @click.command("export")
@@ -13,7 +16,12 @@ from ssal_core.project import outputs
 @click.option(
     "-o", "--output", type=common.PATH, required=True, help="The file or folder to write."
 )
-@click.option("--format", "kind", type=click.Choice([*EXPORTS, "detector"]), help="CSV by default.")
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice([*EXPORTS, "detector"]),
+    help="By default, the name decides.",
+)
 def command(project_path: Path, output: Path, kind: str | None) -> None:
     """Write a project's labels, or its trained detector.
 
@@ -21,7 +29,9 @@ def command(project_path: Path, output: Path, kind: str | None) -> None:
     """
     project = find_project(project_path)
     common.check_output(output, project_path, project.path)
-    kind = kind or {".parquet": "parquet", ".json": "detector"}.get(output.suffix.lower(), "csv")
+    kind = kind or BY_SUFFIX.get(output.suffix.lower())
+    if kind is None:
+        raise SsalError(f"The name {output.name} does not say what to write: add --format.")
     snapshot = trained(project)
     if kind == "detector":
         common.write_bytes(snapshot.detector().to_json().encode(), output)

@@ -30,3 +30,8 @@ class Answer:
     purpose: Purpose = "question"
     batch: str = ""  # answers given by one action share it, and one undo takes them back
     when: str = ""  # ISO 8601 in UTC, set on saving
+
+    @property
+    def rank(self) -> tuple[int, bool]:
+        """A higher rank beats a lower, whenever given: a file never overrules a correction."""
+        return self.source, self.purpose != "import"

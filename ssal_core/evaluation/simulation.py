@@ -74,7 +74,7 @@ class Simulation:
         for number in count():
             began = time.perf_counter()
             if number:
-                loop.learn([*loop.answers, *given])
+                loop.answer(*given)
             picks = loop.propose()
             seconds = time.perf_counter() - began
             stop = not picks or loop.stop_reason() is not None

@@ -1,6 +1,6 @@
 """The one loop. The page, the simulated expert and the command line all drive this object."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
@@ -42,10 +42,10 @@ class Loop:
         self.steps = [Step(0, 0)]
         self.learn(answers)
 
-    def answer(self, answer: Answer) -> None:
-        """Take one more answer and retrain."""
+    def answer(self, *answers: Answer) -> None:
+        """Take more answers and retrain."""
         skipped = [Answer(*span, "skip") for span in self._skipped]
-        self.learn([*self.answers, *skipped, answer])
+        self.learn([*self.answers, *skipped, *answers])
 
     def learn(self, answers: Sequence[Answer]) -> None:
         """Retrain on the full list of standing answers, which may have grown or shrunk."""
@@ -74,16 +74,17 @@ class Loop:
         self.answers, self.state = teaching, state
 
     def propose(
-        self, count: int = 1, avoid: Iterable[Span] = (), go_on: bool = False
+        self, count: int = 1, avoid: Iterable[Span] = (), reopen: bool = False
     ) -> list[Pick]:
         """The next questions, best first. None overlaps another, or a span in `avoid`.
 
-        With `go_on`, an empty pool gives way to the skipped and self-labelled windows.
+        With `reopen`, an empty pool gives way to self-labelled windows and those skipped once.
         """
         state = self.state
         free = self._untouched(avoid)
         offer = state.unlabelled & self._untouched(self._skipped) & free
-        if go_on and not offer.any():
+        if reopen and not offer.any():
+            free &= self._untouched(s for s, times in Counter(self._skipped).items() if times > 1)
             offer = self._trainable & (state.lesson.answered == UNKNOWN) & free
         rng = np.random.default_rng([self.settings.seed, len(self.answers), len(self._skipped)])
         picks: list[Pick] = []

@@ -21,10 +21,9 @@ def most_similar(
     `example` is (series, start, stop).
     """
     windows = pool.windows
-    size = int((windows.stops - windows.starts).max())
     touching = windows.touching(*example)
-    wanted = _shapes(
-        values, pool, np.array([touching.start + pool.suspicion[touching].argmax()]), size
+    wanted, _ = _shapes(
+        values, pool, touching.start + pool.suspicion[touching].argmax(keepdims=True)
     )
     offered = offered.copy()
     offered[touching] = False
@@ -32,7 +31,9 @@ def most_similar(
     ids = np.sort(ids[np.argsort(-pool.suspicion[ids])[:CANDIDATES]])
     if len(ids) == 0:
         return []
-    distance = np.linalg.norm(_shapes(values, pool, ids, size) - wanted, axis=1)
+    shapes, off_centre = _shapes(values, pool, ids)
+    # Of two windows on one event, the one that has it in the middle is the one to show.
+    distance = np.linalg.norm(shapes - wanted, axis=1) + 0.3 * off_centre
     found: list[int] = []
     for window in ids[np.argsort(distance, kind="stable")].tolist():
         if offered[window] and len(found) < count:
@@ -42,21 +43,33 @@ def most_similar(
     return found
 
 
-def _shapes(values: Sequence[np.ndarray], pool: Pool, ids: np.ndarray, size: int) -> np.ndarray:
-    """For ascending `ids`: the stretch around each window's peak, scaled, and its suspicion."""
-    windows, parts = pool.windows, []
+def _shapes(
+    values: Sequence[np.ndarray], pool: Pool, ids: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For ascending `ids`: the shape around each window's peak, and how far off centre that is."""
+    windows, stretches, peaks = pool.windows, [], []
+    size = int((windows.stops - windows.starts).max())
     for own in np.split(ids, np.flatnonzero(np.diff(windows.series[ids])) + 1):
         series = windows.series[own[0]]
         scores, last = pool.point_scores[series], len(values[series]) - 1
         rows = np.minimum(windows.starts[own, None] + np.arange(size), last)
-        peak, variable = np.divmod(
-            scores[rows].reshape(len(own), -1).argmax(axis=1), scores.shape[1]
-        )
-        centred = rows[:, :1] + peak[:, None] + np.arange(size) - size // 2
-        parts.append(values[series][np.clip(centred, 0, last), variable[:, None]])
-    shapes = np.concatenate(parts)
-    known = np.ma.masked_invalid(shapes)
+        highest = scores[rows].reshape(len(own), -1).argmax(axis=1)
+        peak, variable = np.divmod(highest, scores.shape[1])
+        centred = rows + peak[:, None] - size // 2
+        stretches.append(values[series][np.clip(centred, 0, last), variable[:, None]])
+        peaks.append(peak)
+    strength = 0.15 * pool.suspicion[ids] / (pool.suspicion.std() or 1)
+    shapes = np.column_stack([_normalised(np.concatenate(stretches)), strength])
+    return shapes, np.abs(np.concatenate(peaks) / size - 0.5)
+
+
+def _normalised(stretches: np.ndarray) -> np.ndarray:
+    """Without the level, the slope between the two ends, and the scale."""
+    known = np.ma.masked_invalid(stretches)
     shapes = (known - np.ma.median(known, axis=1, keepdims=True)).filled(0)
-    shapes /= np.linalg.norm(shapes, axis=1, keepdims=True) + np.finfo(float).tiny
-    strength = pool.suspicion[ids] / (pool.suspicion.std() or 1)
-    return np.column_stack([shapes, 0.15 * strength])
+    size = shapes.shape[1]
+    end = max(size // 4, 1)
+    left = np.median(shapes[:, :end], axis=1, keepdims=True)
+    right = np.median(shapes[:, -end:], axis=1, keepdims=True)
+    shapes -= left + (right - left) * (np.arange(size) - (end - 1) / 2) / max(size - end, 1)
+    return shapes / (np.linalg.norm(shapes, axis=1, keepdims=True) + np.finfo(float).tiny)

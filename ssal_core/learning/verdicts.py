@@ -38,8 +38,8 @@ class Verdicts:
 
 
 def resolve(answers: Sequence[Answer]) -> Verdicts:
-    """Combine one series' answers: a later one beats an earlier, and a person the simulation."""
-    ordered = sorted((a for a in answers if a.verdict != "skip"), key=lambda a: a.source)
+    """Combine one series' answers: the higher rank wins, and then the later answer."""
+    ordered = sorted((a for a in answers if a.verdict != "skip"), key=lambda a: a.rank)
     cuts = sorted({cut for a in ordered for span in ((a.start, a.stop), *a.ranges) for cut in span})
     edges = np.array(cuts or [0])
     position = {cut: index for index, cut in enumerate(cuts)}
@@ -72,7 +72,7 @@ def label_windows(
     """Write into `labels` what one series' answers say about its windows."""
     windows = pool.windows
     labels[windows.of(series)] = UNKNOWN
-    groups = [answers] if implication else [[a] for a in sorted(answers, key=lambda a: a.source)]
+    groups = [answers] if implication else [[a] for a in sorted(answers, key=lambda a: a.rank)]
     for verdicts in map(resolve, groups):
         for start, stop in verdicts.spans(NORMAL):
             labels[windows.inside(series, start, stop)] = NORMAL

@@ -34,7 +34,7 @@ class Visit:
     showing: Span | None = None
     holding: Sequence[Span] = ()
     audit: bool = False
-    go_on: bool = False
+    reopen: bool = False
 
 
 @dataclass
@@ -94,7 +94,7 @@ class Desk:
         # Answers that the model has not caught up with must not be asked for again.
         learned = {answer.batch for answer in snapshot.answers}
         fresh = [team.span_of(answer) for answer in answers if answer.batch not in learned]
-        picked_for = (snapshot.loop.state, visit.go_on, len(snapshot.answers))
+        picked_for = (snapshot.loop.state, visit.reopen, len(snapshot.answers))
         if seat.picked_for == picked_for:
             taken |= {*fresh, *(question.span for question in queue)}
             queue += [q for q in seat.sent[-1] if q.span not in taken and not q.blind]
@@ -102,6 +102,6 @@ class Desk:
         avoid = [
             s for s in (*others, *fresh, *(q.span for q in queue)) if s[0] in snapshot.positions
         ]
-        picks = snapshot.loop.propose(AHEAD + 1 - len(queue), avoid, visit.go_on)
+        picks = snapshot.loop.propose(AHEAD + 1 - len(queue), avoid, visit.reopen)
         queue += [Question(snapshot.loop.span(pick.window), pick.reason) for pick in picks]
         return queue[: AHEAD + 1]

@@ -1,5 +1,6 @@
 """What a project hands to writers and to evaluation."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -45,9 +46,12 @@ def model_after(snapshot: Snapshot, answers: int | None) -> Detect:
 
 def uploaded_flags(flagged: Dataset, wanted: Sequence[Series]) -> Detect:
     """A user's own detector, from tables of its flags. Every wanted series must be among them."""
-    found = {}
+    found, by_file = {}, defaultdict(list)
+    for item in flagged.loaded:
+        by_file[item.series.name.rpartition("/")[2]].append(item)
     for series in wanted:
-        matches = [item for item in flagged.loaded if _same_name(item.series.name, series.name)]
+        namesakes = by_file[series.name.rpartition("/")[2]]
+        matches = [item for item in namesakes if _same_name(item.series.name, series.name)]
         matches = [item for item in matches if item.series.name == series.name] or matches
         if len(matches) != 1:
             how = "several tables" if matches else "no table"

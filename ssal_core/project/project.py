@@ -6,9 +6,8 @@ from pathlib import Path
 from uuid import uuid4
 from zipfile import BadZipFile
 
-from ssal_core.data.answers import Answer
 from ssal_core.data.dataset import Dataset
-from ssal_core.data.series import UNTYPED, Labels, Series, runs
+from ssal_core.data.series import Series
 from ssal_core.errors import SsalError
 from ssal_core.learning.checks import check_settings
 from ssal_core.learning.holdout import choose_held_out
@@ -16,6 +15,7 @@ from ssal_core.learning.settings import Settings
 from ssal_core.project import schema, series_store
 from ssal_core.project.answer_log import AnswerLog, insert_answers
 from ssal_core.project.database import DAMAGED, Database, read_document, write_document
+from ssal_core.project.imported_labels import as_answers, not_yet_imported
 
 SUFFIX = ".ssal"
 
@@ -76,14 +76,19 @@ class Project:
         """Series with hidden labels that are never asked about or learned from."""
         return frozenset(self.database.get("held_out", default=()))
 
+    @property
+    def revision(self) -> int:
+        """Goes up whenever series are added or their hidden labels change."""
+        return int(self.database.get("revision"))
+
     def series_count(self) -> int:
         with self.database.connect() as link:
             return int(link.execute("SELECT coalesce(max(id), 0) FROM series").fetchone()[0])
 
-    def series(self, skip: int = 0) -> list[Series]:
+    def series(self) -> list[Series]:
         try:
             with self.database.connect() as link:
-                return series_store.load(link, skip)
+                return series_store.load(link)
         except BadZipFile as error:  # the points' checksum does not match
             raise self.database.failure(DAMAGED) from error
 
@@ -97,25 +102,30 @@ class Project:
 
         Their labels stay hidden, or with `answers_by` become that person's answers.
         """
-        added, labelled, answers = [], [], []
+        earlier = self.log.standing()
+        changes: dict[str, str] = {}
+        labelled, answers = [], []
         with self.database.transaction() as link:
             for item in dataset.loaded:
                 truth = item.series.truth
                 series = item.series if answers_by is None else replace(item.series, truth=None)
-                name, new = series_store.store(link, series, item.original)
-                added += [name] * new
-                labelled += [name] * (new and series.truth is not None)
+                name, changes[name] = series_store.store(link, series, item.original)
                 if truth is not None and answers_by is not None:
-                    answers += _as_answers(replace(series, name=name), truth, answers_by)
-            insert_answers(link, answers, None)
-            if added:
-                earlier = read_document(link, "remarks", default=[])
-                write_document(link, "remarks", earlier + remarks(dataset))
+                    answers += as_answers(replace(series, name=name), truth, answers_by)
+                elif truth is not None and changes[name] != "unchanged":
+                    labelled.append(name)
+            insert_answers(link, not_yet_imported(answers, earlier), None)
+            if set(changes.values()) != {"unchanged"}:
+                write_document(link, "revision", read_document(link, "revision", default=0) + 1)
+                noted = read_document(link, "remarks", default=[])
+                both = dict.fromkeys([*map(tuple, noted), *remarks(dataset)])
+                write_document(link, "remarks", list(both))
             settings = Settings.from_json(read_document(link, "settings"))
-            more = choose_held_out(labelled, settings.holdout, settings.seed)
-            held_out = more.union(read_document(link, "held_out", default=()))
+            answered = {answer.series for answer in earlier}
+            held_out = set(read_document(link, "held_out", default=())) - set(labelled)
+            held_out |= choose_held_out(labelled, settings.holdout, settings.seed, answered)
             write_document(link, "held_out", sorted(held_out - {a.series for a in answers}))
-        return added
+        return [name for name, change in changes.items() if change == "added"]
 
     def configure(self, settings: Settings) -> None:
         """Change the settings. Every answer is kept, and no answered series is newly held out."""
@@ -145,23 +155,3 @@ def remarks(dataset: Dataset) -> list[tuple[str, str]]:
     """Each file left out and each oddity, with the file or series that it is about."""
     left_out = [(each.file, f"Left out. {each.reason}") for each in dataset.skipped]
     return left_out + [(note.series, note.text) for note in dataset.notes]
-
-
-def _as_answers(series: Series, labels: Labels, who: str) -> list[Answer]:
-    """The whole series is normal, but for each labelled event."""
-    whole = Answer(series.name, 0, len(series), "normal", who=who, purpose="import")
-    answers = [whole]
-    for code, kind in enumerate(labels.types, 1):
-        for start, stop in runs(labels.codes == code).tolist():
-            answers.append(
-                replace(
-                    whole,
-                    start=start,
-                    stop=stop,
-                    verdict="anomalous",
-                    ranges=((start, stop),),
-                    type="" if kind == UNTYPED else kind,
-                    variables=labels.variables_in(start, stop, series.variables),
-                )
-            )
-    return answers

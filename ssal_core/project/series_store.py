@@ -5,48 +5,58 @@ import io
 import json
 import sqlite3
 from itertools import count
+from typing import Literal
 
 import numpy as np
 
 from ssal_core.data.series import Labels, Series
 
+RELABEL = """UPDATE series SET types = :types, points = :points
+    WHERE name = :name AND (types != :types OR points != :points)"""
 
-def store(link: sqlite3.Connection, series: Series, original: bytes) -> tuple[str, bool]:
-    """Save a series unless it is there already. Returns its name in the project, and if it is new.
+
+def store(
+    link: sqlite3.Connection, series: Series, original: bytes
+) -> tuple[str, Literal["added", "relabelled", "unchanged"]]:
+    """Save a series unless it is there already. Returns its name in the project, and what changed.
 
     Other data under a name in use gets a numbered name, so that no answer moves to other points.
+    The same points with other labels only replace the hidden labels.
     """
     digest = hashlib.sha256(series.name.encode())
     for array in (series.times, series.values):
         digest.update(np.ascontiguousarray(array).view(np.uint8).data)
+    types = json.dumps(() if series.truth is None else series.truth.types)
     for number in count(1):
         name = series.name if number == 1 else f"{series.name} ({number})"
         row = link.execute("SELECT digest FROM series WHERE name = ?", (name,)).fetchone()
         if row is None:
             break
         if row[0] == digest.hexdigest():
-            return name, False
-    types = () if series.truth is None else series.truth.types
+            if series.truth is None:
+                return name, "unchanged"
+            changed = link.execute(RELABEL, {"name": name, "types": types, "points": _pack(series)})
+            return name, "relabelled" if changed.rowcount else "unchanged"
     link.execute(
         "INSERT INTO series VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
         (
             name,
             digest.hexdigest(),
             json.dumps(series.variables),
-            json.dumps(types),
+            types,
             series.generated,
             _pack(series),
             original,
         ),
     )
-    return name, True
+    return name, "added"
 
 
-def load(link: sqlite3.Connection, skip: int = 0) -> list[Series]:
-    """The series in the order that they were added, after the first `skip`."""
-    query = "SELECT name, variables, types, generated, points FROM series WHERE id > ? ORDER BY id"
+def load(link: sqlite3.Connection) -> list[Series]:
+    """The series in the order that they were added."""
+    query = "SELECT name, variables, types, generated, points FROM series ORDER BY id"
     dataset = []
-    for name, variables, types, generated, points in link.execute(query, (skip,)):
+    for name, variables, types, generated, points in link.execute(query):
         arrays = dict(np.load(io.BytesIO(points)))
         truth = None
         if "codes" in arrays:

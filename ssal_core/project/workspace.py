@@ -3,11 +3,13 @@
 import copy
 import logging
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ssal_core.data.answers import Answer
+from ssal_core.data.series import Series
 from ssal_core.errors import Cancelled, SsalError
 from ssal_core.evaluation.simulation import record_round
 from ssal_core.features.extract import build_pool
@@ -24,7 +26,7 @@ class _Setup:
     """All that a loop is built on, apart from the answers."""
 
     settings: Settings
-    series_count: int
+    revision: int
     held_out: frozenset[str]
 
 
@@ -72,7 +74,7 @@ class Workspace:
         return self._setup != self._read_setup()
 
     def _read_setup(self) -> _Setup:
-        return _Setup(self.project.settings, self.project.series_count(), self.project.held_out)
+        return _Setup(self.project.settings, self.project.revision, self.project.held_out)
 
     def _pending(self) -> tuple[_Setup, tuple[Answer, ...]] | None:
         answers = self.project.log.standing()  # first, so that each answer's series is counted
@@ -108,8 +110,8 @@ class Workspace:
             change = int(np.count_nonzero(now & ~was)), int(np.count_nonzero(was & ~now))
             dataset, truth = before.dataset, before.truth
         else:
-            dataset = list(before.dataset) if before else []
-            dataset += self.project.series(skip=len(dataset))
+            unchanged = self._setup is not None and self._setup.revision == setup.revision
+            dataset = before.dataset if before and unchanged else self.project.series()
             self._loop = self._build_loop(dataset, setup, answers)
             truth, change = true_windows(dataset, self._loop.pool.windows), None
         loop = copy.copy(self._loop)
@@ -117,7 +119,9 @@ class Workspace:
         self._extend_curve(after)
         self.snapshot, self._setup = after, setup
 
-    def _build_loop(self, dataset: list, setup: _Setup, answers: tuple[Answer, ...]) -> Loop:
+    def _build_loop(
+        self, dataset: Sequence[Series], setup: _Setup, answers: tuple[Answer, ...]
+    ) -> Loop:
         settings, before = setup.settings, self.snapshot
 
         def progress(done: int, total: int) -> None:
@@ -127,7 +131,7 @@ class Workspace:
                     raise Cancelled
 
         same = before and before.loop.settings.feature_spec == settings.feature_spec
-        if before and same and len(before.dataset) == len(dataset):
+        if before and same and before.dataset is dataset:
             pool = before.loop.pool
         else:
             self.activity = ("Describing each window", 0.0)

@@ -54,7 +54,7 @@ def _reply(
         showing=showing and outbox.checked_span(showing, snapshot),
         holding=[outbox.checked_span(span, snapshot) for span in said["holding"]],
         audit=audit,
-        go_on=said["goOn"],
+        reopen=said["reopen"],
     )
     queue = current.desk.questions(visit, snapshot)
     drawn = {tuple(span) for span in said["drawn"]}

@@ -50,6 +50,7 @@ def read(source: Source, options: ReadOptions, slot: str) -> Dataset | None:
 def column_choices(columns: Columns | None, key: str) -> ReadOptions:
     """Controls to correct the detected columns. Left alone, each file is detected by itself."""
     names = list(columns.all) if columns else []
+    key += str(columns)
 
     def one(title: str, found: str) -> str | None:
         def shown(name: str) -> str:

@@ -42,14 +42,14 @@ def curves(lines: list[Curve], x_title: str, y_title: str, star: str, **x_axis: 
         marker = {"symbol": "star", "size": 12, "color": CURVES[-1]}
         figure.add_scatter(x=[None], y=[None], mode="markers", marker=marker, name=star)
     figure.update_xaxes(title=x_title, **x_axis).update_yaxes(title=y_title, hoverformat=".4~g")
-    _show(figure.update_layout(hovermode="x unified", hoverlabel_namelength=-1), 370)
+    _show(figure.update_layout(hovermode="x unified", hoverlabel_namelength=-1), 340)
 
 
 def bars(shares: pd.DataFrame, y_title: str) -> None:
     """A group for each row, and in it a bar for each column."""
     figure = go.Figure()
     for index, (name, column) in enumerate(shares.items()):
-        pattern = {"shape": PATTERNS[index % len(PATTERNS)], "solidity": 0.15}
+        pattern = {"shape": PATTERNS[index % len(PATTERNS)], "fillmode": "overlay", "size": 6}
         marker = {"color": CURVES[index % len(CURVES)], "pattern": pattern}
         groups = [escape(str(each)) for each in shares.index]
         figure.add_bar(x=groups, y=list(column), name=escape(str(name)), marker=marker)
@@ -59,5 +59,7 @@ def bars(shares: pd.DataFrame, y_title: str) -> None:
 
 def _show(figure: go.Figure, height: int) -> None:
     legend = {"orientation": "h", "y": 1.02, "yanchor": "bottom"}
-    figure.update_layout(legend=legend, showlegend=True, margin={"t": 10, "b": 10, "r": 10})
-    st.plotly_chart(figure, height=height, config={"displayModeBar": False})
+    figure.update_layout(
+        height=height, legend=legend, showlegend=True, margin={"t": 10, "b": 10, "r": 10}
+    )
+    st.plotly_chart(figure, config={"displayModeBar": False})

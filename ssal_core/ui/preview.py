@@ -39,5 +39,7 @@ def _plot(series: Series) -> None:
         )
         figure.update_yaxes(title=escape(name[:24]), row=index + 1)
     figure.update_xaxes(title="Time" if series.dated else "Step", row=len(shown))
-    figure.update_layout(showlegend=False, margin={"t": 5, "b": 5, "r": 5})
-    st.plotly_chart(figure, height=110 + 90 * len(shown), config={"displayModeBar": False})
+    figure.update_layout(
+        showlegend=False, margin={"t": 5, "b": 5, "r": 5}, height=120 + 80 * len(shown)
+    )
+    st.plotly_chart(figure, config={"displayModeBar": False})

@@ -124,7 +124,7 @@ def _breakdowns(
         )
         left, right = st.columns([3, 2])
         with left:
-            _table(report.presentable(types), 300)
+            _table(report.presentable(types))
         with right:
             shares = found.pivot_table("share", "type", "model", sort=False)
             plots.bars(shares, "Value, as a share of the best")
@@ -161,8 +161,8 @@ def _examine(
     browsing.viewer(current, snapshot, series.name, marks)
 
 
-def _table(table: pd.DataFrame, most: int = 420) -> None:
-    height = min(35 * len(table) + 38, most)
+def _table(table: pd.DataFrame) -> None:
+    height: Any = "content" if len(table) < 9 else 300
     st.dataframe(
         table, hide_index=True, column_config=_columns(table), height=height, placeholder="–"
     )

@@ -3,11 +3,12 @@
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
@@ -40,8 +41,8 @@ def free_port():
 class Server:
     """`ssal ARGS` on a loopback port, with its projects and its log in `home`."""
 
-    def __init__(self, home, *args, env=None, command=None, cwd=None):
-        self.home, self.port, self.cwd = Path(home), free_port(), cwd or home
+    def __init__(self, home, *args, env=None, command=None, prepare=None):
+        self.home, self.port = Path(home), free_port()
         self.home.mkdir(parents=True, exist_ok=True)
         self.url = f"http://127.0.0.1:{self.port}"
         self.command = [
@@ -49,12 +50,14 @@ class Server:
             str(self.port),
         ]
         self.env = os.environ | {"SSAL_HOME": str(home), "SSAL_CACHE": str(home)} | (env or {})
+        if prepare:
+            prepare(self)
         self.start()
 
     def start(self):
         with (self.home / "server.log").open("ab") as log:
             self.process = subprocess.Popen(
-                self.command, env=self.env, cwd=self.cwd, stdout=log, stderr=log
+                self.command, env=self.env, cwd=self.home, stdout=log, stderr=log, process_group=0
             )
         deadline = time.monotonic() + 3 * PATIENCE / 1000
         while self.process.poll() is None and time.monotonic() < deadline:
@@ -66,7 +69,8 @@ class Server:
         raise RuntimeError(f"The server did not start:\n{self.log}")
 
     def kill(self):
-        self.process.kill()
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)  # its worker processes too
         self.process.wait()
 
     @property
@@ -138,7 +142,7 @@ class Tab:
     def go(self, page, menu=None):
         if menu:
             self.page.get_by_test_id("stTopNavSection").filter(has_text=menu).last.click()
-        self.page.get_by_role("link", name=page, exact=True).last.click()
+        self.page.locator("a").get_by_text(page, exact=True).last.click()
 
     def see(self, text):
         expect(self.page.get_by_text(text).first).to_be_visible()

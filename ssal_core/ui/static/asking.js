@@ -42,7 +42,8 @@ export class Asking extends Screen {
       showing: this.link.kept.showing ?? null,
       holding: [this.current, ...this.queue].filter(Boolean).map((card) => card.span),
       drawn: [...this.pictures.keys()].map((span) => JSON.parse(span)),
-      goOn: Boolean(this.link.kept.goOn),
+      goOn: Boolean(this.link.kept.goOn), // past the stop rule
+      reopen: Boolean(this.link.kept.reopen), // past an empty pool
     };
   }
 
@@ -166,7 +167,7 @@ export class Asking extends Screen {
     const choices = progress.audit
       ? [go("See the estimates", "evaluation", ".ssal-primary")]
       : [go("Export the labels", "export", ".ssal-primary"), go("Review them", "review"),
-         !this.link.kept.goOn && button(more, "", () => this.goOn(), "button.ssal-answer")];
+         !(empty && this.link.kept.reopen) && button(more, "", () => this.goOn(), "button.ssal-answer")];
     this.setCover(make(".ssal-finish", {},
       make("h2", {}, progress.audit ? "Audit complete" : empty ? "All done" : "You can stop here"),
       make("p", {}, why, !progress.audit && ` Every series is labelled, from ${count(progress.answers, "answer")}.`),
@@ -175,7 +176,7 @@ export class Asking extends Screen {
   }
 
   goOn() {
-    this.link.keep({ goOn: true });
+    this.link.keep({ goOn: true, reopen: this.link.kept.reopen || !this.current });
     this.setCover(this.current ? null : make("p", {}, "Picking the next question…"));
     this.link.sendIn(0);
   }

@@ -90,8 +90,8 @@ export class Screen {
         chip(type, `${index + 1}`, (click) => this.act(`${index + 1}`, () => this.answer("anomalous", type), click))),
       ...(this.types.length < 9 ? [adder] : []),
       ...(variables.length > 1
-        ? [make("span.ssal-on", {}, "on"), ...variables.map((name, index) =>
-            Object.assign(chip(name, letters[index], () => toggle(name)), { ariaPressed: this.named.has(name) }))]
+        ? [make(".ssal-details", {}, make("span", {}, "Only on"), ...variables.map((name, index) =>
+            Object.assign(chip(name, letters[index], () => toggle(name)), { ariaPressed: this.named.has(name) })))]
         : []),
     );
   }

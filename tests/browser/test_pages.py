@@ -1,0 +1,169 @@
+import io
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from ssal_core.data.answers import Answer
+from ssal_core.project import catalogue, review
+from ssal_core.project.project import Project
+from ssal_core.project.workspace import Workspace
+from tests.samples import write_spiky
+
+
+def click_row(tab, row):
+    """Streamlit draws its tables on a canvas, with rows about 33 pixels high."""
+    table = tab.page.get_by_test_id("stDataFrame").locator("visible=true").last
+    tab.page.wait_for_timeout(500)
+    table.click(position={"x": 40, "y": 50 + 33 * row})
+
+
+def test_review_corrects_an_event_and_takes_similar_ones_in_bulk(server, visit, saved, project):
+    events = review.events(Workspace(project).current())[review.SPAN].to_numpy().tolist()
+    tab = visit(f"{server.url}/review")
+    assert tab.answer("n") == events[0]
+    tab.see(f"{len(events) - 1} anomalous stretches")
+    click_row(tab, 1)
+    tab.page.wait_for_function(
+        f"JSON.parse(document.querySelector('[data-window]').dataset.window)[1] == {events[2][1]}"
+    )
+    tab.answer("a")
+    tab.see("Saved: anomalous")
+    assert saved() == [(events[0], "normal"), (events[2], "anomalous")]
+
+    tab.click("Find similar")
+    tab.page.get_by_role("dialog").locator("label").first.click()
+    tab.click("Accept 11 windows")
+    tab.see("One Undo")
+    assert len(saved()) == 13
+    tab.click("Undo")
+    tab.see("Undone")
+    assert len(saved()) == 2
+
+
+def test_evaluation_compares_drills_down_and_reports(server, visit, project, spiky):
+    tab = visit(f"{server.url}/evaluation")
+    tab.see("on 3 held-out series")
+    tab.click("More to compare")
+    files = [
+        {
+            "name": f"{name}.csv",
+            "mimeType": "text/csv",
+            "buffer": table.to_csv(index=False).encode(),
+        }
+        for name in project.held_out
+        for table in [pd.read_csv(spiky / f"{name}.csv").rename(columns={"is_anomaly": "flag"})]
+    ]
+    tab.page.locator("input[type=file]").set_input_files(files)
+    expect(tab.page.locator(".legendtext").last).to_have_text("random")
+    tab.see("your detector")
+    tab.page.keyboard.press("Escape")
+    summary = pd.read_csv(io.BytesIO(tab.download("Summary"))).set_index("model")
+    assert summary["f1"]["your detector"] == 1 > summary["f1"]["random"]
+    tab.page.get_by_text("Series", exact=True).first.click()
+    tab.see("The counts are of series")
+    tab.page.wait_for_timeout(500)
+    assert b"the counts are of series" in tab.download("Report")
+    tab.page.get_by_role("tab", name="By series").click()
+    click_row(tab, 0)
+    assert tab.window()[0] in project.held_out
+    expect(tab.page.locator(".ssal-legend")).to_contain_text("Hit")
+
+
+def test_unlabelled_files_are_imported_labelled_and_audited(server, visit, tmp_path):
+    tab = visit(f"{server.url}/data")
+    tab.page.get_by_role("textbox").fill(str(write_spiky(tmp_path / "mine", labels=False)))
+    tab.page.keyboard.press("Enter")
+    tab.see("10 series, 6,000 points, none with labels")
+    tab.click("Start labelling")
+    tab.answer("a")
+    tab.go("Evaluation")
+    tab.page.get_by_label("Questions").fill("10")
+    tab.page.keyboard.press("Enter")
+    tab.click("Start the audit")
+    tab.see("0 of 10")
+    expect(tab.page.locator(".ssal-chance")).to_be_hidden()
+    for _ in range(10):
+        tab.answer("a")
+    tab.click("See the estimates")
+    tab.see("10 of 10 answered")
+    tab.see("95% interval")
+    (path,) = catalogue.listed()
+    assert [a.purpose for a in Project(path).log.standing()] == ["question"] + ["audit"] * 10
+
+
+def test_an_upload_with_unclear_dates_is_asked_about_and_names_stay_text(server, visit, project):
+    tab = visit(f"{server.url}/data")
+    rows = "when;<b>v</b>\n" + "".join(f"01/02/2024 {hour}:00;{hour},5\n" for hour in range(24))
+    upload = {"name": "![](x).csv", "mimeType": "text/csv", "buffer": rows.encode()}
+    tab.page.locator("input[type=file]").set_input_files(upload)
+    tab.page.get_by_text("The day", exact=True).click()
+    tab.click("Add to Work")
+    tab.see("Added 1 series")
+    added = project.series()[-1]
+    assert (added.name, str(added.times[0])[:10], added.values[1, 0]) == (
+        "![](x)",
+        "2024-02-01",
+        1.5,
+    )
+    tab.click("Start labelling")
+    assert tab.window()[0] == "![](x)"
+    expect(tab.page.locator(".ssal-zoomed")).to_contain_text("<b>v</b>")
+    tab.go("Export")
+    tab.see("![](x)")
+
+
+def test_projects_are_renamed_backed_up_and_deleted(server, visit, project):
+    catalogue.home().mkdir(exist_ok=True)
+    tab = visit(f"{server.url}/projects")
+    tab.click("Rename")
+    tab.page.get_by_role("textbox", name="Name").fill("**Mine**")
+    tab.click("Save the name")
+    tab.see("**Mine**")
+    tab.click("Back up")
+    tab.click("Done")
+    tab.see("**Mine** (backup")
+    (copy,) = catalogue.listed()
+    tab.page.get_by_role("button", name="Delete").last.click()
+    tab.see("gone for good")
+    assert copy.exists()
+    tab.click("Delete for good")
+    expect(tab.page.get_by_text("(backup")).to_have_count(0)
+    assert not copy.exists() and project.title == "**Mine**"
+
+    copy.write_bytes(b"damaged" * 999)
+    tab.page.goto(f"{server.url}/label?project={copy.name}")
+    tab.see("is damaged")
+
+
+def test_an_experiment_outlasts_a_refresh_and_can_be_cancelled(server, visit, project):
+    tab = visit(f"{server.url}/experiments")
+    tab.page.get_by_role("spinbutton", name="Answers").fill("6")
+    tab.click("Run")
+    tab.see("It goes on if you leave")
+    tab.page.reload()
+    tab.see("Lines are means")
+    expect(tab.page.get_by_role("button", name="Cancel")).to_have_count(0)
+    rounds = pd.read_excel(io.BytesIO(tab.download("Summary and rounds")), "rounds")
+    assert len(rounds.groupby(["variant", "seed"])) == 6
+    tab.page.get_by_role("spinbutton", name="Seeds").fill("100")
+    tab.click("Run")
+    tab.click("Cancel")
+    tab.see("Cancelled.")
+
+
+def test_features_are_selected_and_adopted_and_settings_keep_answers(serve, visit, project):
+    project.log.add([Answer("s0", 0, 24, "normal")])
+    tab = visit(f"{serve(project.path).url}/features")
+    tab.click("Select features")
+    tab.click("Use them in this project")
+    tab.see("In use in this project")
+    assert project.settings.columns == tuple(project.database.get("selection")["chosen"])
+    tab.go("Settings", "Project")
+    tab.page.get_by_text("Classic", exact=True).click()
+    expect(tab.page.get_by_text("Use only the chosen")).to_have_count(0)
+    tab.click("Apply")
+    tab.see("Applied.")
+    assert (project.settings.self_training, project.settings.columns) == ("recursive", ())
+    tab.go("Label")
+    tab.see("The most suspicious window")
+    expect(tab.page.locator(".ssal-progress")).to_have_attribute("data-answers", "1")
