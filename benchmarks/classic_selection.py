@@ -4,7 +4,6 @@ import argparse
 import time
 from pathlib import Path
 
-import numpy as np
 from joblib import parallel_config
 from mlxtend.feature_selection import SequentialFeatureSelector
 
@@ -12,6 +11,7 @@ from ssal_core.data.read import read_data
 from ssal_core.features.extract import build_pool
 from ssal_core.features.pool.names import CLASSIC
 from ssal_core.features.selection import cross_validate, select_features
+from ssal_core.features.selection.correlation import uncorrelated
 from ssal_core.features.selection.scoring import shuffled_folds
 from ssal_core.features.selection.search import LEAST_GAIN
 from ssal_core.features.spec import FeatureSpec
@@ -33,29 +33,37 @@ def main() -> None:
     print(f"{len(dataset)} series, {len(labels)} windows")
     print("The classic eleven:", cross_validate(eleven, labels, groups, estimator, args.seed))
 
+    def report(name: str, columns: list[int], f1: float, began: float) -> float:
+        seconds = time.process_time() - began
+        # The best of many noisy scores is partly luck, which another shuffle and forest take away.
+        other = args.seed + 1
+        again = cross_validate(
+            pool.features[:, sorted(columns)], labels, groups, forest(other), other
+        )
+        print(
+            f"{name}: {len(columns)} features, F1 {f1:.4f}, CPU {seconds:.0f} s; "
+            f"under another seed {again.f1:.4f}, and by series {again.f1_by_series:.4f}",
+            flush=True,
+        )
+        return seconds
+
     began = time.process_time()
     quick = select_features(pool.features, pool.names, labels, groups, estimator, seed=args.seed)
-    quick_time, size = time.process_time() - began, len(quick.chosen)
-    print(f"Quick: {size} features, F1 {quick.steps[size - 1].f1:.4f}, CPU {quick_time:.0f} s")
+    columns = [pool.names.index(name) for name in quick.chosen]
+    quick_time = report("Quick", columns, quick.steps[len(columns) - 1].f1, began)
 
-    # Plain MLXtend is given the uncorrelated features for nothing, stops by the same rule, and
-    # computes no score by series.
-    kept = pool.features[:, ~np.isin(pool.names, quick.dropped)]
-    plain = SequentialFeatureSelector(
-        estimator,
-        (1, min(15, kept.shape[1])),
-        scoring="f1",
-        cv=shuffled_folds(labels, args.seed),
-        tol=LEAST_GAIN,
-    )
+    # Plain MLXtend drops and stops by the same rules, but is spared the scores by series.
     began = time.process_time()
-    f1 = [subset["avg_score"] for subset in plain.fit(kept, labels).subsets_.values()]
-    plain_time = time.process_time() - began
-    size = len(f1) - int(len(f1) > 1 and f1[-1] - f1[-2] < LEAST_GAIN)
-    print(
-        f"Plain: {size} of {kept.shape[1]} features, F1 {f1[size - 1]:.4f}, CPU {plain_time:.0f} s"
+    kept = uncorrelated(pool.features, labels, estimator, False, args.seed, lambda share: None)
+    folds = shuffled_folds(labels, args.seed)
+    plain = SequentialFeatureSelector(
+        estimator, (1, min(15, len(kept))), scoring="f1", cv=folds, tol=LEAST_GAIN
     )
-    print(f"Quick is {plain_time / quick_time:.1f} times as fast.")
+    *earlier, last = plain.fit(pool.features[:, kept], labels).subsets_.values()
+    if earlier and last["avg_score"] - earlier[-1]["avg_score"] < LEAST_GAIN:
+        last = earlier[-1]
+    plain_time = report("Plain", [kept[i] for i in last["feature_idx"]], last["avg_score"], began)
+    print(f"Of {len(kept)} candidates, quick is {plain_time / quick_time:.1f} times as fast.")
 
 
 if __name__ == "__main__":

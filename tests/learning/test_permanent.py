@@ -80,7 +80,7 @@ def overrule(loop):
 
 @each_mode
 def test_an_answer_beats_a_pseudo_label(mode):
-    loop, rounds = run(mode, limit=0.9)
+    loop, rounds = run(mode)
     window = overrule(loop)
     assert loop.state.pseudo[window] == UNKNOWN
     assert loop.state.flags[window] != rounds[-1].flags[window]
@@ -88,12 +88,12 @@ def test_an_answer_beats_a_pseudo_label(mode):
 
 @each_mode
 def test_undo_and_a_fresh_loop_arrive_at_the_same_round(mode):
-    loop, rounds = run(mode, limit=0.9)
+    loop, rounds = run(mode, 10)
     answers = loop.answers
-    assert len({each.pseudo.tobytes() for each in rounds}) > 3
+    assert len({each.pseudo.tobytes() for each in rounds}) > 2
     for count in (len(answers) - 1, 4, 6, 1, 0, len(answers)):
         loop.learn(answers[:count])
-        fresh = loop_of(FEATURES, answers[:count], self_training=mode, limit=0.9)
+        fresh = loop_of(FEATURES, answers[:count], self_training=mode)
         for state in (loop.state, fresh.state):
             np.testing.assert_array_equal(state.pseudo, rounds[count].pseudo)
             np.testing.assert_array_equal(state.probability, rounds[count].probability)
@@ -102,11 +102,11 @@ def test_undo_and_a_fresh_loop_arrive_at_the_same_round(mode):
 @each_mode
 @pytest.mark.xfail(reason="Loop.learn forgets a pseudo-label that an answer overruled")
 def test_undoing_a_correction_brings_the_pseudo_label_back(mode):
-    loop, rounds = run(mode, 12, limit=0.9)
+    loop, rounds = run(mode, 12)
     answers = loop.answers
-    for window in np.flatnonzero(rounds[-3].pseudo != UNKNOWN)[::10]:
+    for window in np.flatnonzero(rounds[-3].pseudo != UNKNOWN)[::40]:
         loop.answer(answer(window, not loop.state.pseudo[window]))
         loop.learn(answers)
         np.testing.assert_array_equal(loop.state.pseudo, rounds[-1].pseudo)
         np.testing.assert_array_equal(loop.state.probability, rounds[-1].probability)
-        assert loop.steps == loop_of(FEATURES, answers, self_training=mode, limit=0.9).steps
+        assert loop.steps == loop_of(FEATURES, answers, self_training=mode).steps

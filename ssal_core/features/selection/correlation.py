@@ -69,4 +69,4 @@ def _by_tsfel(features: np.ndarray) -> np.ndarray:
 def _single_f1(
     estimator: "BaseEstimator", labels: np.ndarray, fold: Fold, column: np.ndarray
 ) -> float:
-    return run_fold(estimator, labels, column, fold)[0]
+    return run_fold(estimator, labels, column, fold)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from sklearn.base import BaseEstimator
 
 FOLDS = 10
+SERIES_FOLDS = 5
 Fold = tuple[np.ndarray, np.ndarray]  # the rows to train on, and the rows to score
 
 
@@ -47,7 +48,7 @@ def cross_validate(
     shuffled = shuffled_folds(labels, seed)
     folds = [*shuffled, *series_folds(labels, groups, seed)]
     done = iter(range(1, len(folds) + 1))
-    f1, _ = run_folds(features, labels, folds, estimator, lambda: progress(next(done), len(folds)))
+    f1 = run_folds(features, labels, folds, estimator, lambda: progress(next(done), len(folds)))
     return Score.of(f1[: len(shuffled)], f1[len(shuffled) :])
 
 
@@ -65,10 +66,10 @@ def shuffled_folds(labels: np.ndarray, seed: int) -> list[Fold]:
 
 
 def series_folds(labels: np.ndarray, groups: np.ndarray, seed: int) -> list[Fold]:
-    """Up to ten folds of whole series, each with an anomaly to find; none if that cannot be."""
+    """Up to five folds of whole series, each with an anomaly to find; none if that cannot be."""
     series = np.unique(groups, return_inverse=True)[1]
     has_anomaly = np.bincount(series, labels) > 0
-    count = min(FOLDS, int(has_anomaly.sum()))
+    count = min(SERIES_FOLDS, int(has_anomaly.sum()))
     if count < 2:
         return []
     # Deal the series out like cards, those with anomalies first.
@@ -84,21 +85,21 @@ def run_folds(
     folds: list[Fold],
     estimator: "BaseEstimator",
     tick: Callable[[], None],
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each fold's F1, and each row's probability from the model that did not see it."""
-    f1, unseen = np.zeros(len(folds)), np.zeros(len(labels))
-    for index, result in enumerate(spread(partial(run_fold, estimator, labels, features), folds)):
-        f1[index], unseen[folds[index][1]] = result
+) -> np.ndarray:
+    """Each fold's F1."""
+    scores = []
+    for f1 in spread(partial(run_fold, estimator, labels, features), folds):
+        scores.append(f1)
         tick()
-    return f1, unseen
+    return np.array(scores)
 
 
 def run_fold(
     estimator: "BaseEstimator", labels: np.ndarray, features: np.ndarray, fold: Fold
-) -> tuple[float, np.ndarray]:
+) -> float:
     from sklearn.base import clone
     from sklearn.metrics import f1_score
 
     train, test = fold
-    both = clone(estimator).fit(features[train], labels[train]).predict_proba(features[test])
-    return f1_score(labels[test], both.argmax(axis=1), zero_division=0), both[:, 1]
+    flags = clone(estimator).fit(features[train], labels[train]).predict(features[test])
+    return f1_score(labels[test], flags, zero_division=0)

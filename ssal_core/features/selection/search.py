@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ssal_core.errors import SsalError
-from ssal_core.features.selection import correlation, screening
+from ssal_core.features.selection import correlation
 from ssal_core.features.selection.forward import Addition, best_addition
 from ssal_core.features.selection.scoring import Score, run_folds, series_folds, shuffled_folds
+from ssal_core.features.selection.screening import Screen
 from ssal_core.parallel import Progress, no_progress
 
 if TYPE_CHECKING:
     from sklearn.base import BaseEstimator
 
 LEAST_GAIN = 0.001
-SHORTLISTS = (1, 2, 2)  # quick mode tries the next few only while it has found no gain
+SHORTLISTS = (1, 1, 2, 2)  # quick mode tries the next few only while it has found no gain
 TICKS_A_STAGE = 100
 
 
@@ -68,19 +69,17 @@ def select_features(
 
     chosen: list[int] = []
     steps: list[SelectionStep] = []
-    belief = np.full(len(labels), labels.mean())
+    screen = Screen(table, labels, seed)
     while len(chosen) < min(most, len(kept)):
         meter.next_stage()
         enough = steps[-1].f1 + LEAST_GAIN if len(chosen) >= least else 0
         left = [column for column in range(len(kept)) if column not in chosen]
         if quick:
-            ranking = np.argsort(-screening.promise(table[:, left], labels, belief), kind="stable")
-            best = _first_gain(partial(best_of, chosen), [left[rank] for rank in ranking], enough)
+            best = _first_gain(partial(best_of, chosen), screen.rank(chosen, left), enough)
         else:
             best = best_of(chosen, left)
         columns = table[:, sorted([*chosen, best.column])]
-        f1, belief = run_folds(columns, labels, by_series or shuffled, estimator, meter.tick)
-        score = Score.of(best.f1, f1[: len(by_series)])
+        score = Score.of(best.f1, run_folds(columns, labels, by_series, estimator, meter.tick))
         steps.append(SelectionStep(len(steps) + 1, names[kept[best.column]], **asdict(score)))
         if score.f1 < enough:
             break
