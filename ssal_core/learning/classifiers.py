@@ -8,9 +8,9 @@ if TYPE_CHECKING:
 
 
 def forest(seed: int) -> "BaseEstimator":
-    from ssal_core.learning.estimators import Forest
+    from sklearn.ensemble import RandomForestClassifier
 
-    return Forest(20, random_state=seed)
+    return RandomForestClassifier(20, random_state=seed)
 
 
 def knn(seed: int) -> "BaseEstimator":

@@ -1,4 +1,4 @@
-"""scikit-learn's classifiers, fitted out for the loop: weights, and as few as two rows."""
+"""k-NN and the SVM, fitted out for the loop: scaled features, weights, and as few as two rows."""
 
 from abc import ABC, abstractmethod
 from typing import Self
@@ -6,21 +6,12 @@ from typing import Self
 import numpy as np
 from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 NEIGHBOURS = 5
 SVM_ROWS_A_CLASS = 1000
-
-
-class Forest(RandomForestClassifier):
-    """Equal weights mean the same as none, but scikit-learn draws by them, which is slow."""
-
-    def fit(self, X: np.ndarray, y: np.ndarray, sample_weight: np.ndarray | None = None) -> Self:
-        equal = sample_weight is None or np.ptp(sample_weight) == 0
-        return super().fit(X, y, None if equal else sample_weight)
 
 
 class _Scaled(ClassifierMixin, BaseEstimator, ABC):

@@ -7,38 +7,71 @@ those cells that could hold something nearer than the best found so far.
 import numpy as np
 
 PAIRS = 1 << 16  # distances held at a time, few enough to stay in the processor's cache
+QUERIES = 1 << 14  # searched at a time: each holds its distance to every centre
 
 
 def search(queries: np.ndarray, targets: np.ndarray, itself: np.ndarray) -> np.ndarray:
     """Each query's nearest target, or -1. `itself` names the target that a query is, or is -1."""
-    middle = np.median(targets[:: len(targets) // 100 + 1], axis=0)  # small numbers round less
-    queries, targets = _as_queries(queries - middle), targets - middle
+    middle = np.median(targets[:: len(targets) // 100 + 1], axis=0).astype(float)
+    targets = targets - middle  # small numbers round less
     centres = _centres(targets)
     cell_of = _closest(_as_queries(targets), _as_targets(centres))[0]
-    home, to_home = _closest(queries, _as_targets(centres))
-    lengths = np.einsum("ij,ij->i", queries[:, :-1], queries[:, :-1])
-    cells = [np.flatnonzero(cell_of == cell) for cell in range(len(centres))]
+    members = [np.flatnonzero(cell_of == cell) for cell in range(len(centres))]
+    cells = [(each, _as_targets(targets[each])) for each in members]
+    own_cell = np.where(itself < 0, -1, cell_of[itself])
+    parts = (slice(first, first + QUERIES) for first in range(0, len(queries), QUERIES))
+    return np.concatenate(
+        [_search(queries[p] - middle, itself[p], own_cell[p], centres, cells) for p in parts]
+    )
+
+
+def _search(
+    points: np.ndarray,
+    itself: np.ndarray,
+    own_cell: np.ndarray,
+    centres: np.ndarray,
+    cells: list[tuple[np.ndarray, np.ndarray]],
+) -> np.ndarray:
+    queries, lengths = _as_queries(points), np.einsum("ij,ij->i", points, points)
+    to_centres = _as_targets(centres).T @ queries.T
+    home = own_cell.copy()
+    home[own_cell < 0] = to_centres[:, own_cell < 0].argmin(axis=0)
+    to_home = to_centres[home, np.arange(len(home))]
     found, best = np.full(len(queries), -1), np.full(len(queries), np.inf)
 
-    def visit(members: np.ndarray, asking: np.ndarray, banned: np.ndarray | None = None) -> None:
-        if len(members) and len(asking):
-            where, distance = _closest(queries[asking], _as_targets(targets[members]), banned)
-            better = distance < best[asking]
-            found[asking[better]], best[asking[better]] = members[where[better]], distance[better]
+    def visit(cell: int, asking: np.ndarray, banned: np.ndarray | None = None) -> None:
+        members, targets = cells[cell]
+        where, distance = _closest(queries[asking], targets, banned)
+        better = distance < best[asking]
+        found[asking[better]], best[asking[better]] = members[where[better]], distance[better]
 
-    home[itself >= 0] = cell_of[itself[itself >= 0]]  # even if rounding broke a tie differently
-    for cell, members in enumerate(cells):
+    filled = [cell for cell, (members, _) in enumerate(cells) if len(members)]
+    for cell in filled:
         asking = np.flatnonzero(home == cell)
-        visit(
-            members, asking, np.where(itself[asking] < 0, -1, members.searchsorted(itself[asking]))
-        )
-    for cell, centre in enumerate(_as_targets(centres).T):
-        # The cell lies beyond the plane halfway between its centre and the query's own.
-        apart = 4 * ((centres - centres[cell]) ** 2).sum(axis=1)
-        apart[cell] = np.nan  # which fails the test below: home has been visited
-        within_reach = (queries @ centre - to_home) ** 2 <= apart[home] * (best + lengths)
-        visit(cells[cell], np.flatnonzero(within_reach))
+        own = itself[asking]
+        visit(cell, asking, np.where(own < 0, -1, cells[cell][0].searchsorted(own)))
+    with np.errstate(over="ignore", invalid="ignore"):
+        rough = queries.astype(np.float32)
+        for cell in filled:
+            # The cell lies beyond the plane halfway between its centre and the query's own.
+            apart = 4 * ((centres - centres[cell]) ** 2).sum(axis=1)
+            apart[cell] = np.nan  # which fails the test: home has been visited
+            reach = apart[home] * (best + lengths)
+            asking = np.flatnonzero((to_centres[cell] - to_home) ** 2 <= reach)
+            least = _at_least(rough[asking], lengths[asking], cells[cell][1])
+            visit(cell, asking[least < best[asking]])
     return found
+
+
+def _at_least(rough: np.ndarray, lengths: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """A floor under `_closest`'s distances, twice as fast in float32. Most visits end here."""
+    coarse, step = targets.T.astype(np.float32), max(4 * PAIRS // targets.shape[1], 1)
+    least = np.empty(len(rough))
+    for first in range(0, len(rough), step):
+        least[first : first + step] = (coarse @ rough[first : first + step].T).min(axis=0)
+    limits, sizes = np.finfo(np.float32), lengths + targets[-1].max()
+    rounding = 2 * (len(targets) + 2) * (limits.eps * sizes + limits.tiny)
+    return np.where(sizes < limits.max / 4, least - rounding, -np.inf)
 
 
 def _centres(targets: np.ndarray) -> np.ndarray:

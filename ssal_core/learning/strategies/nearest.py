@@ -10,10 +10,13 @@ def nearest_other(features: np.ndarray, windows: np.ndarray, candidates: np.ndar
 
     Of candidates with identical features, the first counts.
     """
-    rows = np.ascontiguousarray(features[np.concatenate([candidates, windows])] + 0.0)  # no -0.0
+    ids = np.concatenate([candidates, np.setdiff1d(windows, candidates, assume_unique=True)])
+    rows = np.ascontiguousarray(features[ids])
+    rows += 0.0  # turns -0.0 into 0.0, so that equal rows have equal bytes
     as_bytes = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
-    _, first, kind = np.unique(as_bytes, return_index=True, return_inverse=True)
-    own_kind, kind = kind[: len(candidates)], kind[len(candidates) :]
+    kind_of = np.empty(len(features), int)
+    _, first, kind_of[ids] = np.unique(as_bytes, return_index=True, return_inverse=True)
+    own_kind, kind = kind_of[candidates], kind_of[windows]
 
     # A candidate with the same features is at distance 0: the first, or for that one the second.
     leads = first < len(candidates)
@@ -28,6 +31,6 @@ def nearest_other(features: np.ndarray, windows: np.ndarray, candidates: np.ndar
     if len(asking):
         targets = first[leads]
         itself = np.where(leads, leads.cumsum() - 1, -1)[asking]
-        found = search(rows[first[asking]].astype(float), rows[targets].astype(float), itself)
+        found = search(rows[first[asking]], rows[targets], itself)
         nearest[nearest < 0] = np.where(found < 0, -1, targets[found])[back]
     return nearest
