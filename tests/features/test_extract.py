@@ -10,6 +10,7 @@ from ssal_core.features.extract import FEATURE_SETS, build_pool, feature_names, 
 from ssal_core.features.spec import FeatureSpec
 
 NOISE = np.random.default_rng(0).normal(size=(120, 3))
+NOISE[[15, 60, 105], [0, 1, 2]] = 30  # each variable is the most suspicious somewhere
 
 
 @pytest.fixture(params=FEATURE_SETS)
