@@ -1,5 +1,7 @@
 """Navigation. Start with `ssal`, or with `streamlit run app.py`."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from ssal_core.ui import server, session
@@ -31,5 +33,8 @@ def navigate() -> None:
 
 # With a function as the entry point, a deep link cannot run a page without the shared set-up.
 app = st.App(
-    navigate, routes=server.routes(), middleware=server.middleware(), lifespan=server.lifespan
+    navigate,
+    routes=server.routes(Path(__file__).with_name("pages")),
+    middleware=server.middleware(),
+    lifespan=server.lifespan,
 )

@@ -47,7 +47,7 @@ def _shapes(
     values: Sequence[np.ndarray], pool: Pool, ids: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """For ascending `ids`: the shape around each window's peak, and how far off centre that is."""
-    windows, stretches, peaks = pool.windows, [], []
+    windows, stretches, profiles, peaks = pool.windows, [], [], []
     size = int((windows.stops - windows.starts).max())
     for own in np.split(ids, np.flatnonzero(np.diff(windows.series[ids])) + 1):
         series = windows.series[own[0]]
@@ -55,11 +55,14 @@ def _shapes(
         rows = np.minimum(windows.starts[own, None] + np.arange(size), last)
         highest = scores[rows].reshape(len(own), -1).argmax(axis=1)
         peak, variable = np.divmod(highest, scores.shape[1])
-        centred = rows + peak[:, None] - size // 2
-        stretches.append(values[series][np.clip(centred, 0, last), variable[:, None]])
+        centred = np.clip(rows + peak[:, None] - size // 2, 0, last), variable[:, None]
+        stretches.append(values[series][centred])
+        profiles.append(scores[centred])
         peaks.append(peak)
-    strength = 0.15 * pool.suspicion[ids] / (pool.suspicion.std() or 1)
-    shapes = np.column_stack([_normalised(np.concatenate(stretches)), strength])
+    # The point scores count too, or a calm stretch at the same hour of day would pass for a match.
+    profile = np.concatenate(profiles)
+    profile /= np.maximum(np.linalg.norm(profile, axis=1, keepdims=True), 1)
+    shapes = np.column_stack([_normalised(np.concatenate(stretches)), profile])
     return shapes, np.abs(np.concatenate(peaks) / size - 0.5)
 
 

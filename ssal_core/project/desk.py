@@ -39,6 +39,7 @@ class Visit:
 
 @dataclass
 class _Seat:
+    audit: bool
     sent: list[list[Question]] = field(default_factory=lambda: [[]])  # the latest queues
     holding: Sequence[Span] = ()
     picked_for: object = None
@@ -60,8 +61,9 @@ class Desk:
         with self._lock:
             now = time.monotonic()
             self._seats = {t: s for t, s in self._seats.items() if now - s.seen < LEASE_SECONDS}
-            seat = self._seats.setdefault(visit.tab, _Seat())
-            others = [span for s in self._seats.values() if s is not seat for span in s.leased()]
+            seat = self._seats.setdefault(visit.tab, _Seat(visit.audit))
+            rivals = [s for s in self._seats.values() if s is not seat and s.audit == seat.audit]
+            others = [span for rival in rivals for span in rival.leased()]
             answers = self._project.log.standing()
             queue = self._fill(visit, seat, snapshot, answers, others)
             seat.sent = [*seat.sent[-2:], queue]
@@ -84,8 +86,8 @@ class Desk:
             fixed = [Question(span, SECOND_OPINION, True) for span in twice]
         known = {q.span: q for q in (*(q for sent in seat.sent for q in sent), *fixed)}
         queue = []
-        if visit.showing:
-            queue.append(known.get(visit.showing, Question(visit.showing, AGAIN, visit.audit)))
+        if visit.showing and (visit.showing in known or not visit.audit):
+            queue.append(known.get(visit.showing, Question(visit.showing, AGAIN)))
         taken = {*others, visit.showing}
         queue += [question for question in fixed if question.span not in taken][:AHEAD]
         if visit.audit:

@@ -21,7 +21,7 @@ FIGURES = {
 def show(current: session.Opened, snapshot: Snapshot) -> None:
     project = current.project
     st.markdown(
-        "An audit needs no true labels. You answer a random sample of windows, some that the model "
+        "You answer a random sample of windows, some that the model "
         "flags and some that it does not, without seeing which. The model never learns from these."
     )
     if drawn := project.database.get("audit"):

@@ -14,7 +14,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import HTTPConnection
-from starlette.responses import FileResponse
+from starlette.responses import FileResponse, HTMLResponse
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -28,8 +28,16 @@ PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 ASSETS = f"/ssal/{max(int(path.stat().st_mtime) for path in (PLOTLY, *STATIC.iterdir()))}"
 
 
-def routes() -> list[BaseRoute]:
+def routes(pages: Path) -> list[BaseRoute]:
+    # On a deep link Streamlit's page would first probe for its server in the wrong place.
+    shell = (files("streamlit") / "static" / "index.html").read_text("utf-8")
+    root = "<script>window.__streamlit = { BACKEND_BASE_URL: location.origin }</script></head>"
+
+    def deep_link(request: HTTPConnection) -> HTMLResponse:
+        return HTMLResponse(shell.replace("</head>", root), headers={"Cache-Control": "no-cache"})
+
     return [
+        *(Route(f"/{page.stem}", deep_link) for page in pages.glob("*.py")),
         Route(f"{ASSETS}/plotly.min.js", lambda request: FileResponse(PLOTLY)),
         Mount(ASSETS, StaticFiles(directory=STATIC)),
         *(sign_in.routes() if access.needs_sign_in() else []),

@@ -15,7 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 
 SSAL = Path(sys.executable).with_name("ssal")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-PATIENCE = 60_000  # ms
+PATIENCE = 30_000  # ms
 
 expect.set_options(timeout=PATIENCE)
 

@@ -1,4 +1,4 @@
-"""The installed command, run outside the checkout. CI points it at a wheel in a clean environment."""
+"""The installed command, outside the checkout. In CI it is a wheel in a clean environment."""
 
 import os
 

@@ -18,7 +18,7 @@ def test_label_undo_refresh_and_export(server, visit, saved, spiky):
     tab.page.keyboard.press("u")
     tab.see("Undone")
     assert tab.look() == second and saved() == [(first, "normal")]
-    tab.click("Anomalous")
+    tab.click("▼ Anomalous")
     tab.see("Saved: anomalous")
     skipped, waiting = tab.answer("s"), tab.window()
     assert saved() == [(first, "normal"), (second, "anomalous"), (skipped, "skip")]
@@ -124,7 +124,7 @@ def test_a_long_series_shows_its_spikes_and_gives_every_point_on_zoom(serve, vis
     data = write_spiky(tmp_path / "long", count=1, points=60_000, labels=False)
     tab = visit(f"{serve(data).url}/label")
     tab.look()
-    line = "(chart) => document.querySelector(chart).data.findLast((t) => t.yaxis && t.mode != 'markers')"
+    line = "(css) => document.querySelector(css).data.findLast((trace) => trace.hovertemplate)"
     overview = tab.page.evaluate(line, ".ssal-overview")
     assert len(overview["y"]) < 2000
     assert max(overview["y"]) == pd.read_csv(data / "s0.csv")["value"].max()
@@ -133,7 +133,7 @@ def test_a_long_series_shows_its_spikes_and_gives_every_point_on_zoom(serve, vis
         position={"x": 300 if before > 30_000 else 800, "y": 30}
     )
     tab.page.wait_for_function(
-        f"({{x}} = ({line})('.ssal-zoomed')) => Math.abs(x[0] - {before}) > 999 && x.length > 150"
+        f"(({{x}}) => Math.abs(x[0] - {before}) > 999 && x.length > 150)(({line})('.ssal-zoomed'))"
     )
     tab.page.keyboard.press("p")
     tab.see("Show the model’s probability")

@@ -24,7 +24,7 @@ export class Asking extends Screen {
     const bar = make(".ssal-bar", {},
       this.action("▼ Anomalous", "A", () => this.answer("anomalous"), ".ssal-anomalous"),
       this.action("■ Normal", "N", () => this.answer("normal"), ".ssal-normal"),
-      this.action("Skip", "S", () => this.answer("skip")),
+      this.action("Skip", "S", () => this.answer("skip"), ".ssal-skip"),
       this.action("Undo", "U", () => this.undo()),
       this.hint, this.status);
     this.root.classList.add("ssal-asking");
@@ -100,6 +100,7 @@ export class Asking extends Screen {
     if (content) this.cover.replaceChildren(content);
     this.seenAt = Infinity;
     this.finished = null;
+    this.root.classList.remove("ssal-finished");
     delete this.root.dataset.window;
     const painting = (this.painting = {});
     if (content) return;
@@ -157,7 +158,7 @@ export class Asking extends Screen {
 
   finish({ stop, busy, progress }) {
     const empty = !this.current && !busy;
-    const why = empty ? (progress.audit ? "The whole sample is answered." : "No window is left to ask about.") : !this.expertLeft && stop;
+    const why = empty ? "No window is left to ask you about." : !this.expertLeft && stop;
     if (!why && this.finished && this.current) this.setCover(null);
     if (!why || why === this.finished) return;
     this.expertLeft = 0;
@@ -173,6 +174,7 @@ export class Asking extends Screen {
       make("p", {}, why, !progress.audit && ` Every series is labelled, from ${count(progress.answers, "answer")}.`),
       make(".ssal-choices", {}, ...choices)));
     this.finished = why;
+    this.root.classList.add("ssal-finished");
   }
 
   goOn() {
