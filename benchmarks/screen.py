@@ -75,8 +75,8 @@ def main() -> None:
                 parts.append(laps(tab, OURS, list(block)))
                 cpu = sum(psutil.Process(server.process.pid).cpu_times()[:2]) - cpu
                 print(
-                    f"{sum(map(len, parts))} answers: key to chart median {np.median(parts[-1]):.0f} ms,"
-                    f" 95th percentile {np.percentile(parts[-1], 95):.0f} ms;"
+                    f"{sum(map(len, parts))} answers: key to chart {np.median(parts[-1]):.0f} ms"
+                    f" (95th percentile {np.percentile(parts[-1], 95):.0f} ms);"
                     f" server {1000 * cpu / len(block):.0f} ms of CPU an answer,"
                     f" {megabytes(server, 'VmRSS'):.0f} MB",
                     flush=True,
@@ -104,9 +104,7 @@ def main() -> None:
             tab = Tab(browser, server.url)
             tab.see("whole 0.")
             plain = np.median(laps(tab, PLAIN, ["n"] * min(args.answers, 60)))
-        print(
-            f"plain page median {plain:.0f} ms; ratio {np.median(np.concatenate(parts)) / plain:.2f}"
-        )
+        print(f"plain page {plain:.0f} ms; ratio {np.median(np.concatenate(parts)) / plain:.2f}")
 
 
 if __name__ == "__main__":

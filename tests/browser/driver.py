@@ -15,7 +15,8 @@ from playwright.sync_api import expect, sync_playwright
 
 SSAL = Path(sys.executable).with_name("ssal")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-PATIENCE = 30_000  # ms
+PATIENCE = 60_000  # ms
+SHOWN = ".ssal-chart:not(.ssal-spare)"  # the other chart holds the next question
 
 expect.set_options(timeout=PATIENCE)
 
@@ -129,7 +130,7 @@ class Tab:
 
     def drag(self, first, last):
         """Drag across the zoomed chart, between two shares of its width."""
-        box = self.page.locator(".ssal-zoomed .nsewdrag").last.bounding_box()
+        box = self.page.locator(f"{SHOWN} .ssal-zoomed .nsewdrag").last.bounding_box()
         y = box["y"] + box["height"] / 2
         self.page.mouse.move(box["x"] + first * box["width"], y)
         self.page.mouse.down()

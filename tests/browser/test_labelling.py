@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from ssal_core.data.series import Source
 from ssal_core.project.project import Project
+from tests.browser.driver import SHOWN
 from tests.samples import write_spiky
 
 
@@ -124,16 +125,17 @@ def test_a_long_series_shows_its_spikes_and_gives_every_point_on_zoom(serve, vis
     data = write_spiky(tmp_path / "long", count=1, points=60_000, labels=False)
     tab = visit(f"{serve(data).url}/label")
     tab.look()
-    line = "(css) => document.querySelector(css).data.findLast((trace) => trace.hovertemplate)"
+    line = (
+        f"(css) => document.querySelector('{SHOWN} ' + css).data.findLast((t) => t.hovertemplate)"
+    )
     overview = tab.page.evaluate(line, ".ssal-overview")
     assert len(overview["y"]) < 2000
     assert max(overview["y"]) == pd.read_csv(data / "s0.csv")["value"].max()
     before = tab.page.evaluate(line, ".ssal-zoomed")["x"][0]
-    tab.page.locator(".ssal-overview").click(
+    tab.page.locator(f"{SHOWN} .ssal-overview").click(
         position={"x": 300 if before > 30_000 else 800, "y": 30}
     )
-    tab.page.wait_for_function(
-        f"(({{x}}) => Math.abs(x[0] - {before}) > 999 && x.length > 150)(({line})('.ssal-zoomed'))"
-    )
+    in_detail = f"({{x}}) => Math.abs(x[0] - {before}) > 999 && x.length > 150"
+    tab.page.wait_for_function(f"({in_detail})(({line})('.ssal-zoomed'))")
     tab.page.keyboard.press("p")
     tab.see("Show the model’s probability")

@@ -7,6 +7,7 @@ from ssal_core.data.answers import Answer
 from ssal_core.project import catalogue, review
 from ssal_core.project.project import Project
 from ssal_core.project.workspace import Workspace
+from tests.browser.driver import SHOWN
 from tests.samples import write_spiky
 
 
@@ -107,7 +108,7 @@ def test_an_upload_with_unclear_dates_is_asked_about_and_names_stay_text(server,
     )
     tab.click("Start labelling")
     assert tab.window()[0] == "![](x)"
-    expect(tab.page.locator(".ssal-zoomed")).to_contain_text("<b>v</b>")
+    expect(tab.page.locator(f"{SHOWN} .ssal-zoomed")).to_contain_text("<b>v</b>")
     tab.go("Export")
     tab.see("![](x)")
 

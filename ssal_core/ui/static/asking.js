@@ -11,6 +11,8 @@ export class Asking extends Screen {
   constructor(component) {
     super(component, true);
     Object.assign(this, { queue: [], pictures: new Map(), expertLeft: 0, current: null });
+    this.spare = this.newChart(); // out of sight, with the next question already drawn
+    this.spare.element.classList.add("ssal-spare");
     this.heading = make(".ssal-heading");
     this.reason = make(".ssal-reason");
     this.chance = button("", "P", () => this.toggleChance(), "button.ssal-chance");
@@ -30,7 +32,7 @@ export class Asking extends Screen {
     this.root.classList.add("ssal-asking");
     this.root.append(
       make(".ssal-main", {}, this.heading,
-        make(".ssal-stage", {}, this.chart.element, this.stamp, this.cover),
+        make(".ssal-stage", {}, this.chart.element, this.spare.element, this.stamp, this.cover),
         make(".ssal-row", {}, this.reason, this.chance), bar, this.details),
       this.progress.element);
     this.link.sendIn(0);
@@ -66,6 +68,7 @@ export class Asking extends Screen {
       if (!this.current) this.present(this.queue.shift());
       this.link.sendIn(reply.busy ? 60 : this.chart.wanted ? 80 : 4000);
       this.finish(reply);
+      this.drawAhead(reply.busy);
     }
     if (simulated) this.showVerdict(simulated);
     Object.assign(this, { title: reply.title, who: reply.who });
@@ -88,10 +91,34 @@ export class Asking extends Screen {
     this.named.clear();
     this.stamp.hidden = true;
     if (!card) return this.setCover(make("p", {}, "Picking the next question…"));
-    this.chart.show(this.current);
+    if (same(this.spare.card?.span, card.span)) {
+      [this.chart, this.spare] = [this.spare, this.chart];
+      for (const { element } of [this.chart, this.spare]) element.classList.toggle("ssal-spare");
+      this.spare.card = null;
+      this.chart.update(this.current);
+    } else this.chart.show(this.current);
+    this.drawAhead(true);
     this.setCover(null);
     this.drawText();
     if (this.expertLeft) this.expertTimer = setTimeout(() => this.askExpert(), EXPERT_LOOKS);
+  }
+
+  // While the model is still learning, the next question may change, so this waits a little.
+  drawAhead(unsettled) {
+    if (unsettled && this.aheadTimer) return;
+    clearTimeout(this.aheadTimer);
+    this.aheadTimer = setTimeout(() => {
+      this.aheadTimer = null;
+      const next = this.queue[0] && { ...this.queue[0], asked: true };
+      if (!next || !this.root.isConnected) return;
+      if (same(next.span, this.spare.card?.span)) this.spare.update(next);
+      else this.spare.show(next);
+    }, unsettled ? 200 : 0);
+  }
+
+  close() {
+    super.close();
+    this.spare.close();
   }
 
   // While anything covers the chart, and until it has been painted and seen, answers are ignored.

@@ -11,15 +11,14 @@ export class Screen {
     this.root = make(".ssal-screen", { style: `--anomalous:${colours.anomalous};--normal:${colours.normal};--model:${colours.model}` });
     component.parentElement.append(this.root);
     this.link = new Link(component, () => this.describe(), () => this.root.isConnected);
-    this.chart = new Chart(colours, {
-      onRanges: editable && (() => this.rangesChanged()),
-      onView: () => this.link.sendIn(80),
-    });
+    this.newChart = () =>
+      new Chart(colours, { onRanges: editable && (() => this.rangesChanged()), onView: () => this.link.sendIn(80) });
+    this.chart = this.newChart();
     Object.assign(this, { types: [], named: new Set(), pressed: {} });
     this.status = make(".ssal-status", { role: "status" });
     this.hint = make(".ssal-hint");
     this.details = make(".ssal-details");
-    this.keys = { ...this.chart.keys, escape: () => this.escape() };
+    this.keys = { escape: () => this.escape() };
     this.onKey = (event) => this.key(event);
     document.addEventListener("keydown", this.onKey);
     this.ticker = setInterval(() => (this.root.isConnected ? this.link.silent && this.say() : this.close()), 1000);
@@ -40,7 +39,7 @@ export class Screen {
     if (typing || event.ctrlKey || event.metaKey || event.altKey || !this.root.isConnected || !this.chart.card) return;
     const name = event.key.toLowerCase();
     const type = this.types[Number(name) - 1];
-    const action = type ? () => this.act(name, () => this.answer("anomalous", type)) : this.keys[name];
+    const action = type ? () => this.act(name, () => this.answer("anomalous", type)) : (this.keys[name] ?? this.chart.keys[name]);
     if (!action || (event.repeat && !(name in this.chart.keys))) return;
     event.preventDefault();
     this.eventTime = event.timeStamp;
