@@ -38,13 +38,13 @@ with lists:
         required=True,
         label_visibility="collapsed",
     )
-    columns = {"series": "Series"}
+    columns: dict = {"name": "Series"}
     score = st.column_config.NumberColumn("Score", format="%.2f", help="The model's belief, 0 to 1")
     with st.spinner("Listing…"):
         if shown == "Events":
             table = review.events(snapshot)
             about = f"{len(table):,} anomalous stretches, highest score first."
-            columns |= {"score": score, "source": "By", "points": "Points"}  # type: ignore[dict-item]
+            columns |= {"score": score, "source": "By", "points": "Points"}
             columns |= {"type": "Type"} if (table["type"] != "anomaly").any() else {}
             empty = "No anomaly so far. Drag on the chart to mark one, or answer more questions."
         elif shown == "Answers":
@@ -57,7 +57,7 @@ with lists:
                 score=[p for _, p in doubts]
             )
             about = "Answers that a model trained without them disagrees with, most first."
-            columns |= {"answer": "Answer", "score": score, "who": "By"}  # type: ignore[dict-item]
+            columns |= {"answer": "Answer", "score": score, "who": "By"}
             empty = "The model disagrees with none of the answers."
     if "series" not in state and len(table):
         look_at(table.iloc[0])
@@ -87,7 +87,10 @@ with listing.container(height="stretch"):
         st.caption(about + f" The first {MOST_ROWS:,} are listed." * (len(table) > MOST_ROWS))
         table = table.head(MOST_ROWS)
         starts = zip(table["series"], table["start"], strict=True)
+        short = [name.rpartition("/")[2] for name in snapshot.positions]
+        unique = len(set(short)) == len(short)  # then the folders need no room in the list
         table = table.assign(
+            name=table["series"].str.rpartition("/")[2] if unique else table["series"],
             points=table["stop"] - table["start"],
             at=[moment(snapshot.series(series), start) for series, start in starts],
         )

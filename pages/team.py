@@ -57,6 +57,9 @@ with st.container(horizontal=True, gap="large"):
         width=260,
     )
 
+if access.shared_secret() and not access.uses_oidc():
+    st.html('<a href="/sign-in">Sign in under another name</a>')
+
 people, pairs = st.columns([1, 2], gap="large")
 people.subheader("Answers", anchor=False)
 if given := Counter(answer.who for answer in snapshot.answers if answer.verdict != "skip"):

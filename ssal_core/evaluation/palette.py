@@ -16,7 +16,7 @@ MARKS = {
     "hit": ("Hit", HIT, "circle", False),
     "miss": ("Miss", ANOMALOUS, "x", False),
     "false_alarm": ("False alarm", MODEL, "diamond-open", True),
-    "gap": ("Gap in time", LINE, "hourglass-open", False),
+    "gap": ("Gap in time", LINE, "line-ns-open", False),
 }
 
 # For curves that stand for runs or models; each also gets its own dash.

@@ -23,7 +23,7 @@ def most_similar(
     windows = pool.windows
     touching = windows.touching(*example)
     wanted, _ = _shapes(
-        values, pool, touching.start + pool.suspicion[touching].argmax(keepdims=True)
+        values, pool, touching.start + pool.suspicion[touching].argmax(0, keepdims=True)
     )
     offered = offered.copy()
     offered[touching] = False

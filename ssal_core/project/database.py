@@ -69,11 +69,6 @@ class Database:
         with self.transaction() as link:
             write_document(link, kind, body, key)
 
-    def remove(self, kind: str, *keys: str) -> None:
-        with self.transaction() as link:
-            query = "DELETE FROM documents WHERE kind = ? AND key = ?"
-            link.executemany(query, [(kind, key) for key in keys])
-
 
 def read_document(link: sqlite3.Connection, kind: str, key: str = "", default: Any = None) -> Any:
     query = "SELECT body FROM documents WHERE kind = ? AND key = ?"

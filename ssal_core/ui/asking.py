@@ -1,13 +1,14 @@
 """The question screen, for labelling and for the audit."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from ssal_core.data.answers import Purpose
-from ssal_core.data.series import Source
+from ssal_core.data.series import Labelling, Source
 from ssal_core.errors import SsalError
 from ssal_core.learning.labelling import suspect_points
 from ssal_core.learning.state import ANOMALOUS, UNKNOWN
@@ -58,8 +59,17 @@ def _reply(
     )
     queue = current.desk.questions(visit, snapshot)
     drawn = {tuple(span) for span in said["drawn"]}
+
+    @cache
+    def labelling(name: str) -> Labelling:
+        # With the latest answers, which the snapshot may not have learned yet.
+        own = [answer for answer in current.project.log.cached() if answer.series == name]
+        return snapshot.untyped_labelling(name, own)
+
     return {
-        "queue": [_card(current, snapshot, question, question.span in drawn) for question in queue],
+        "queue": [
+            _card(snapshot, labelling, question, question.span in drawn) for question in queue
+        ],
         "busy": busy,
         "trouble": current.workspace.error,
         "stop": None if audit or said["goOn"] else snapshot.stop_reason,
@@ -71,7 +81,7 @@ def _reply(
 
 
 def _card(
-    current: session.Opened, snapshot: Snapshot, question: Question, drawn: bool
+    snapshot: Snapshot, labelling: Callable[[str], Labelling], question: Question, drawn: bool
 ) -> dict[str, Any]:
     """One question. Hidden labels are never part of it."""
     name, start, stop = question.span
@@ -88,9 +98,8 @@ def _card(
     if not drawn:
         card["picture"] = chart_data.picture(series, shown, start, stop)
     if not question.blind:
-        own = [answer for answer in current.project.log.cached() if answer.series == name]
         suspects = suspect_points(scores, start, stop) & ~np.isnan(series.values[start:stop])
-        card["marks"] = chart_data.label_marks(snapshot.untyped_labelling(name, own), start)
+        card["marks"] = chart_data.label_marks(labelling(name), start)
         card["suspects"] = [
             [index, start + row, series.values[start + row, index]]
             for row, index in np.argwhere(suspects).tolist()

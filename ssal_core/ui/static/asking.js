@@ -72,7 +72,8 @@ export class Asking extends Screen {
     }
     if (simulated) this.showVerdict(simulated);
     Object.assign(this, { title: reply.title, who: reply.who });
-    this.progress.draw(reply.progress, this.expertLeft, reply.busy);
+    if (done.length) this.undone = ["undo", "remove_simulated"].includes(done.at(-1).kind);
+    this.progress.draw({ ...reply.progress, undone: this.undone }, this.expertLeft, reply.busy);
     this.drawText();
   }
 

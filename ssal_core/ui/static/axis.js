@@ -1,8 +1,9 @@
 // The x axis counts points. These turn it into round times, however uneven the sampling is.
 const [SECOND, MINUTE, HOUR, DAY] = [1e3, 6e4, 36e5, 864e5];
+const MONTH = 30 * DAY; // stands for a calendar month
 const TIME_STEPS = [
   ...[1, 10, 100, 500], ...[1, 5, 15, 30].map((n) => n * SECOND), ...[1, 5, 15, 30].map((n) => n * MINUTE),
-  ...[1, 2, 3, 6, 12].map((n) => n * HOUR), ...[1, 2, 4, 7, 14, 30, 90, 365, 1826].map((n) => n * DAY),
+  ...[1, 2, 3, 6, 12].map((n) => n * HOUR), ...[1, 2, 4, 7, 14, 30, 90, 180, 360, 720, 1800].map((n) => n * DAY),
 ];
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
@@ -22,6 +23,13 @@ export function moment(time, dated) {
   return new Date(time).toISOString().replace("T", " ").replace(/(:00)?\.000Z|Z/, "");
 }
 
+// The start of the stretch of so many months that holds a time.
+function monthsBack(time, months) {
+  const date = new Date(time);
+  const month = Math.floor((12 * date.getUTCFullYear() + date.getUTCMonth()) / months) * months;
+  return Date.UTC(Math.floor(month / 12), month % 12);
+}
+
 export function ticks({ x, t }, [from, to], dated, wanted) {
   const [first, last] = [search(x, from), Math.min(search(x, to), x.length - 1)];
   const [tickvals, ticktext] = [[], []];
@@ -34,7 +42,7 @@ export function ticks({ x, t }, [from, to], dated, wanted) {
   const step = steps.find((each) => each >= rough) ?? steps.at(-1);
   let day = null;
   for (let i = Math.max(first, 1); i <= last; i++) {
-    const round = Math.floor(t[i] / step) * step;
+    const round = dated && step >= MONTH ? monthsBack(t[i], step / MONTH) : Math.floor(t[i] / step) * step;
     if (round <= t[i - 1] || x[i] - (tickvals.at(-1) ?? -Infinity) < (to - from) / wanted / 1.6) continue;
     tickvals.push(x[i]);
     if (!dated) ticktext.push(String(Number(round.toPrecision(12))));

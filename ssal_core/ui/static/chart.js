@@ -6,7 +6,7 @@ import { figure } from "./figure.js";
 const [LEFT, RIGHT] = [68, 10]; // the figures' margins
 const GLYPHS = {
   "triangle-down": "▼", "triangle-down-open": "▽", square: "■", "square-open": "□", diamond: "◆",
-  "diamond-open": "◇", circle: "●", x: "✖", "hourglass-open": "⧖",
+  "diamond-open": "◇", circle: "●", x: "✖", "line-ns-open": "|",
 };
 
 export class Chart {
@@ -74,14 +74,18 @@ export class Chart {
   }
 
   describe([start, stop]) {
-    const { x, t } = (this.detail?.start <= start && stop <= this.detail.stop ? this.detail : this.card.picture.overview).lines[0];
+    const { detail, overview } = this.card.picture;
+    const { x, t } = [detail, this.detail, overview].find((part) => part?.start <= start && stop <= part.stop).lines[0];
     const at = (row) => moment(t[Math.min(search(x, row), x.length - 1)], this.card.picture.dated);
     return stop - start > 1 ? `${at(start)} to ${at(stop - 1)}` : at(start);
   }
 
   reset() {
     const [, start, stop] = this.card.span;
-    const context = Math.max(3 * (stop - start), 48);
+    // A window within a long event makes sense only beside the normal stretches around that event.
+    const [first, last] = this.card.marks.model?.find(([a, b]) => a < stop && b > start) ?? [start, stop];
+    const wider = Math.min(2 * (last - first), 10 * (stop - start));
+    const context = Math.max(3 * (stop - start), wider, 48);
     this.move(start - context, stop + context);
   }
 

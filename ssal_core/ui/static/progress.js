@@ -18,12 +18,13 @@ function curve(points) {
     </svg>` });
 }
 
-function changed(change, busy) {
+function changed({ change, undone }, busy) {
   if (busy) return "Learning…";
   if (!change) return "Each answer retrains the model.";
   const [flagged, cleared] = change;
-  if (!flagged && !cleared) return "The last answer changed no label.";
-  return `The last answer flagged ${count(flagged, "window")} and cleared ${number(cleared)}.`;
+  const cause = undone ? "Taking that back" : "The last answer";
+  if (!flagged && !cleared) return `${cause} changed no label.`;
+  return `${cause} flagged ${count(flagged, "window")} and cleared ${number(cleared)}.`;
 }
 
 export class Progress {
@@ -58,7 +59,7 @@ export class Progress {
     this.element.dataset.answers = answers;
     this.figures.replaceChildren(
       make("section", {}, big(number(answers), `${answers === 1 ? "answer" : "answers"}${notes && ` (${notes})`}`),
-        make("p.ssal-change", {}, changed(progress.change, busy))),
+        make("p.ssal-change", {}, changed(progress, busy))),
       make("section", {}, make("h3", {}, count(windows, "window")), meter((byAnswers + bySelfTraining) / windows),
         row("Labelled by answers", byAnswers), row("Labelled by self-training", bySelfTraining),
         row("Still a guess", windows - byAnswers - bySelfTraining), row("Anomalous, in all", flagged)),
