@@ -44,8 +44,9 @@ def draw_background(rng: Generator) -> Background:
                 drift[change:] += rng.normal() * between(rng, 1, 8) * (time[change:] - time[change])
             else:
                 drift[change:] += 0.7 * rng.normal()
-    noise = rng.normal(size=length) if tidy else _rough_noise(rng, season)
-    return Background(gain * season + spread * drift, gain * noise, gain, spread, period, tidy)
+    volume = np.ones(length) if tidy else _volume(rng, season)
+    noise = gain * volume * (rng.normal(size=length) if tidy else _rough_noise(rng, length))
+    return Background(gain * season + spread * drift, noise, gain, spread, period, tidy)
 
 
 def _season(rng: Generator, length: int, period: float, tidy: bool) -> np.ndarray:
@@ -65,9 +66,9 @@ def _season(rng: Generator, length: int, period: float, tidy: bool) -> np.ndarra
     return season * between(rng, 0.5, 60)
 
 
-def _rough_noise(rng: Generator, season: np.ndarray) -> np.ndarray:
-    """Heavy-tailed, skewed, correlated, or louder at some times than at others."""
-    length, form = len(season), rng.random()
+def _rough_noise(rng: Generator, length: int) -> np.ndarray:
+    """Heavy-tailed or skewed, and often correlated."""
+    form = rng.random()
     if form < 0.4:
         noise = rng.standard_t(between(rng, 2.5, 12), length)
     elif form < 0.55:
@@ -76,8 +77,14 @@ def _rough_noise(rng: Generator, season: np.ndarray) -> np.ndarray:
         noise = rng.normal(size=length)
     if rng.random() < 0.6:
         noise = remember(noise, rng.uniform(0, 0.85))
-    if rng.random() < 0.4:
-        noise *= np.exp(rng.uniform(-0.3, 0.6) * standard(season))
-    if rng.random() < 0.3:
-        noise *= np.exp(rng.uniform(0.1, 0.4) * swell(rng, length, between(rng, 50, 1000)))
     return noise
+
+
+def _volume(rng: Generator, season: np.ndarray) -> np.ndarray:
+    """Noise may follow the season, and swell and fade on its own."""
+    power = np.zeros(len(season))
+    if rng.random() < 0.45:
+        power += rng.uniform(-0.3, 0.6) * standard(season).clip(-2, 2)
+    if rng.random() < 0.3:
+        power += rng.uniform(0.1, 0.4) * swell(rng, len(season), between(rng, 50, 1000))
+    return np.exp(power)

@@ -1,4 +1,4 @@
-"""Anomalies of nine kinds, laid over a background."""
+"""Anomalies of ten kinds, laid over a background."""
 
 import numpy as np
 from numpy.random import Generator
@@ -13,8 +13,9 @@ KINDS = {
     "shift": 2,
     "bump": 1,
     "step": 1,
-    "noise": 0.7,
+    "noise": 1,
     "outage": 0.7,
+    "dropout": 0.3,
     "stuck": 0.3,
     "pattern": 0.4,
 }
@@ -33,7 +34,7 @@ def add_events(rng: Generator, normal: Background) -> tuple[np.ndarray, np.ndarr
     extreme = np.quantile(np.abs(normal.noise / normal.gain), 0.998)
     least = extreme * (0.4 + between(rng, 1, 3.5))
     usual, variety = normal.spread * between(rng, 0.15, 3.5), rng.choice([1.4, 1.4, 3])
-    loudness = between(rng, 1, 15) if not normal.tidy and rng.random() < 0.25 else 1
+    loudness = between(rng, 1, 25) if not normal.tidy and rng.random() < 0.25 else 1
     upward = rng.choice([0.5, 0.8, 1])
     for kind in rng.choice([*KINDS], int(count * max(1, points / 4000) ** 0.5), p=mix):
         span = _place(rng, kind, points)
@@ -41,7 +42,10 @@ def add_events(rng: Generator, normal: Background) -> tuple[np.ndarray, np.ndarr
         shows = normal.spread > 3 and length >= max(20, normal.period / 4)
         if labels.mean() + length / points > 0.33 or (kind in ("stuck", "pattern") and not shows):
             continue
-        size = max(least * between(rng, 0.8, 1.5), usual * between(rng, 1 / variety, variety))
+        size = least * between(rng, 0.8, 1.5)
+        size = max(size, usual * between(rng, 1 / variety, variety))
+        if kind != "step":
+            size *= loudness
         size *= gain * (1 if rng.random() < upward else -1)
         labels[span] = True
         if kind == "step":  # the new level stays, and only its onset is anomalous
@@ -51,15 +55,15 @@ def add_events(rng: Generator, normal: Background) -> tuple[np.ndarray, np.ndarr
         elif kind == "pattern":
             wave = gain * normal.spread * np.sin(np.arange(length) * between(rng, 0.1, 2))
             values[span] = normal.signal[span].mean() + normal.noise[span] + wave
-        elif kind == "outage" and rng.random() < 0.6:
+        elif kind == "dropout" or (kind == "outage" and rng.random() < 0.6):
             off[span] = True
         else:
-            values[span] += size * loudness * _profile(rng, kind, length)
+            values[span] += size * _profile(rng, kind, length)
             if kind == "outage":  # on and off by turns
                 off[span] = wander(rng, length, between(rng, 2, 30)) < rng.uniform(0, 1.5)
-    if loudness > 4:  # beside loud events, nobody labels the small blips
-        for start in rng.integers(0, points, rng.integers(0, 12)):
-            blip = extreme * loudness * between(rng, 0.03, 0.2)
+    if loudness > 4 and labels.any():  # beside loud events, nobody labels the small blips
+        for start in rng.integers(0, points, int(between(rng, 1, 20))):
+            blip = extreme * between(rng, 0.5, 0.2 * loudness)
             values[start : start + int(between(rng, 1, 12))] += blip
     return values, labels, off
 
@@ -67,6 +71,7 @@ def add_events(rng: Generator, normal: Background) -> tuple[np.ndarray, np.ndarr
 def _place(rng: Generator, kind: str, points: int) -> slice:
     short = {
         "spike": rng.choice([1, 1, 1, 1, 2, 3]),
+        "dropout": between(rng, 1, 5),
         "burst": between(rng, 3, 40),
         "step": between(rng, 2, 30),
     }

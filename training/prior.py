@@ -47,7 +47,7 @@ def sample_windows(example: Example, inputs: np.ndarray, hard: np.ndarray) -> Ro
     anomalous = example.labels.any(axis=0)
     share = min(1, 40 / max(anomalous.sum(), 1))
     chance = np.where(anomalous, share, np.where(hard, 0.7, 0.05))
-    weights = np.where(anomalous, share**-0.5, 1 / chance) * min(1, 300 / len(chance)) ** 0.5
+    weights = np.where(anomalous, share**-0.7, 1 / chance) * min(1, 300 / len(chance)) ** 0.5
     kept = example.rng.random(len(chance)) < chance
     return inputs.T[kept], anomalous[kept], weights[kept]
 
@@ -92,7 +92,7 @@ def train(series: int, seed: int) -> dict[str, Network]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--series", type=int, default=40_000)
+    parser.add_argument("--series", type=int, default=32_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     args = parser.parse_args()

@@ -9,7 +9,7 @@ from ssal_core.features.residual.measures import MEASURES, compare, measure
 from ssal_core.features.residual.prior import context_inputs, load_network, point_inputs, run
 from ssal_core.features.residual.residuals import RESIDUALS, Residuals, find_residuals
 
-NAMES = ("suspicion", *MEASURES, *(f"{name}_against_top" for name in MEASURES))
+NAMES = ("suspicion", *MEASURES)
 PART_POINTS = 50_000  # a longer series is analysed in parts, which bounds the memory
 PART_WINDOWS = 100  # and a part has at least this many windows to compare
 WORTH_LOCATING = -3.0  # the suspicion from which the network looks for a window's points
@@ -43,7 +43,7 @@ def _analyse_part(
     suspicion, hidden = run(
         load_network("context"), context_inputs(*run(load_network("window"), inputs))
     )
-    features = np.vstack([suspicion, inputs[: 2 * len(MEASURES)]]).T
+    features = np.vstack([suspicion, measures]).T
     return features, _score_points(residuals, starts, size, suspicion, hidden)
 
 

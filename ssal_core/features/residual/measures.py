@@ -8,10 +8,12 @@ from ssal_core.features.residual.robust import median_of_others, shifted
 
 SUSTAINED = ("previous", "previous_ratio", "season", "season_ratio", "linear")
 DIRECTED = ("season", "season_ratio", "median", "median_ratio")
+LEANING = ("near", "wide", "linear", "season_near", "season_wide")
 MEASURES = (
     *(f"peak_from_{name}" for name in RESIDUALS),
     *(f"mean_from_{name}" for name in SUSTAINED),
     *(f"shift_from_{name}" for name in DIRECTED),
+    *(f"lean_from_{name}" for name in LEANING),
     "highest",
     "lowest",
     "share_zero",
@@ -25,11 +27,13 @@ def measure(residuals: Residuals, starts: np.ndarray, size: int) -> np.ndarray:
     points = starts + np.arange(size)[:, None]
     signed = residuals.signed.take(points, axis=1)  # residuals × place in the window × windows
     highest, lowest = signed.max(axis=1), -signed.min(axis=1)
+    up, down = np.log1p(np.maximum(highest, 0)), np.log1p(np.maximum(lowest, 0))
     return np.vstack(
         [
-            np.log1p(np.maximum(highest, lowest)),
+            np.maximum(up, down),
             np.log(0.05 + np.abs(signed[[_ROW[name] for name in SUSTAINED]]).mean(axis=1)),
             np.arcsinh(signed[[_ROW[name] for name in DIRECTED]].mean(axis=1)),
+            (up - down)[[_ROW[name] for name in LEANING]],
             np.arcsinh([highest[_ROW["median_ratio"]], lowest[_ROW["median_ratio"]]]),
             residuals.zero[points].mean(axis=0),
             (signed[_ROW["previous"]] == 0).mean(axis=0),
@@ -41,7 +45,7 @@ def measure(residuals: Residuals, starts: np.ndarray, size: int) -> np.ndarray:
 def compare(
     measures: np.ndarray, residuals: Residuals, starts: np.ndarray, size: int
 ) -> np.ndarray:
-    """The prior's inputs × windows: each measure, its lead over ten yardsticks, and the series."""
+    """The prior's inputs × windows: the measures, their lead over yardsticks, and the series."""
     count = len(starts)
     step = int(starts[1] - starts[0]) if count > 1 else size
     period = residuals.period
@@ -49,13 +53,14 @@ def compare(
     ordered = np.sort(measures)
     median, high, higher, top = (ordered[:, [round(q * (count - 1))]] for q in (0.5, 0.9, 0.98, 1))
     nearby = shifted(measures, 1, 4)
+    same_phase = median_of_others(measures, max(round(cycle / step), 1))
     yardsticks = (
         top,
         higher,
         high,
         *(nearby[4 + offset] for offset in (-4, -1, 1, 4)),
         median_of_others(measures, 2),
-        median_of_others(measures, max(round(cycle / step), 1)),
+        same_phase,
     )
     scales = residuals.scales
     clarity = np.log(scales[_ROW["median"]] / scales[[_ROW["linear"], _ROW["season"]]])
@@ -72,6 +77,7 @@ def compare(
             measures,
             *(measures - yardstick for yardstick in yardsticks),
             uniform_filter1d(measures, 25) - median,
+            2 * uniform_filter1d(measures - same_phase, 13),
             np.broadcast_to(np.array(series, np.float32)[:, None], (len(series), count)),
         ]
     )

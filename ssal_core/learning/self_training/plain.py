@@ -6,12 +6,12 @@ from ssal_core.learning.model import Model, TrainingRows
 from ssal_core.learning.state import UNKNOWN, Lesson, Round
 
 
-def fit(lesson: Lesson, labels: np.ndarray, weights: np.ndarray | None = None) -> Model:
+def fit(lesson: Lesson, labels: np.ndarray, pseudo_weight: float = 1.0) -> Model:
     """Fit the lesson's classifier on the trainable windows that have a label."""
     pool, settings = lesson.pool, lesson.settings
     known = np.flatnonzero(lesson.trainable & (labels != UNKNOWN))
-    weighed = np.ones(len(known)) if weights is None else weights[known]
-    rows = TrainingRows(pool.features[known], pool.suspicion[known], labels[known], weighed)
+    weights = np.where(lesson.answered[known] == UNKNOWN, pseudo_weight, 1.0)
+    rows = TrainingRows(pool.features[known], pool.suspicion[known], labels[known], weights)
     return Model(rows, settings.classifier, settings.seed)
 
 

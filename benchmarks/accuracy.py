@@ -1,0 +1,50 @@
+"""Held-out window F1 of our learner, classic and the peer on the same splits, and their speed."""
+
+from dataclasses import replace
+
+import numpy as np
+import peer
+import protocol
+from timing import timed_rounds
+
+from ssal_core.learning.settings import PRESETS
+
+OURS = PRESETS["default"]
+LEARNERS = {
+    "peer": peer.SETTINGS,
+    "ours": OURS,
+    "no-self-training": replace(OURS, self_training="none"),
+    "peer-on-our-features": replace(peer.SETTINGS, feature_set=OURS.feature_set, trim=False),
+    "classic": PRESETS["classic"],
+}
+
+
+def main() -> None:
+    parser = protocol.arguments(__doc__)
+    parser.add_argument("--learners", nargs="+", choices=LEARNERS, default=list(LEARNERS))
+    parser.add_argument("--answers", type=int, nargs="+", default=[0, 10, 25, 50, 100])
+    parser.add_argument("--wrong", type=float, default=0.0, help="the share of wrong answers")
+    args = parser.parse_args()
+    dataset, budgets = protocol.load(args), sorted(args.answers)
+    headline = 50 if 50 in budgets else budgets[-1]
+
+    print(f"{len(dataset)} series. Mean (worst) F1 of {args.seeds} seeds, by answers given:\n")
+    protocol.print_header(["Learner", *map(str, budgets), f"Pool at {headline}", "Step", "Ratio"])
+    yardstick = None  # the first learner's step
+    for name in args.learners:
+        runs, seconds = [], []
+        for simulation in protocol.simulations(dataset, LEARNERS[name], args.seeds, args.wrong):
+            records, steps = zip(*timed_rounds(simulation, budgets[-1]), strict=True)
+            # A run that has used up its pool keeps its last score.
+            runs.append({n: [r for r in records if r.answers <= n][-1] for n in budgets})
+            seconds += steps[1:]
+        step = float(np.median(seconds or [np.nan]))
+        yardstick = yardstick or step
+        scores = [[run[n].f1 for run in runs] for n in budgets]
+        scores.append([run[headline].pool_f1 for run in runs])
+        times = f"{1000 * step:.1f} ms", f"{step / yardstick:.2f}"
+        protocol.print_row([name, *map(protocol.mean_and_worst, scores), *times])
+
+
+if __name__ == "__main__":
+    main()
