@@ -1,5 +1,6 @@
 """Spread independent tasks over local cores or a Dask cluster, through joblib."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -8,6 +9,9 @@ from typing import TypeVar
 from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 
 from ssal_core.errors import SsalError
+
+# Stopping early is how work is cancelled here, and no cause for a warning.
+warnings.filterwarnings("ignore", r".*adjusting the input task iterator", module="joblib")
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -36,6 +36,8 @@ class Loop:
         self._answered = np.full(len(pool.windows), UNKNOWN, np.int8)
         self._by_series: dict[str, list[Answer]] = {}
         self._classified_at = np.zeros(len(pool.windows), np.int32)
+        # Pseudo-labels as they were given, so that undo can restore one that an answer overruled.
+        self._given = np.full(len(pool.windows), UNKNOWN, np.int8)
         self.answers: list[Answer] = []  # those that teach, oldest first
         self._skipped: list[Span] = []
         self.state = self._train([], None)
@@ -60,16 +62,16 @@ class Loop:
         self.steps = [s for s in self.steps if s.answers <= min(shared, max(len(teaching) - 1, 0))]
         done = self.steps[-1].answers
         ends = [len(teaching)]
-        state = self.state
-        if self.settings.self_training in PERMANENT:
+        state, permanent = self.state, self.settings.self_training in PERMANENT
+        if permanent:
             # Permanent pseudo-labels depend on the order of answers: go back, then replay.
-            pseudo = np.where(self._classified_at > done, UNKNOWN, state.pseudo).astype(np.int8)
-            state = replace(state, pseudo=pseudo)
+            self._given[self._classified_at > done] = UNKNOWN
             ends = [*_batch_ends(teaching, done), len(teaching)]
         for end in ends:
-            before, state = state, self._train(teaching[:end], state)
+            before = replace(state, pseudo=self._given) if permanent else state
+            state = self._train(teaching[:end], before)
             classified = (state.pseudo != UNKNOWN) & (before.pseudo == UNKNOWN)
-            self._classified_at[classified] = end
+            self._classified_at[classified], self._given[classified] = end, state.pseudo[classified]
             self.steps.append(Step(end, int(classified.sum())))
         self.answers, self.state = teaching, state
 

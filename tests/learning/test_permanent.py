@@ -100,7 +100,6 @@ def test_undo_and_a_fresh_loop_arrive_at_the_same_round(mode):
 
 
 @each_mode
-@pytest.mark.xfail(reason="Loop.learn forgets a pseudo-label that an answer overruled")
 def test_undoing_a_correction_brings_the_pseudo_label_back(mode):
     loop, rounds = run(mode, 12)
     answers = loop.answers

@@ -34,6 +34,15 @@ def uncorrelated(
     return varied[~dropped].tolist()
 
 
+def quick_judge(estimator: "BaseEstimator", seed: int) -> "BaseEstimator":
+    """A cheaper stand-in for scoring one column, on which a forest's trees all but agree."""
+    from sklearn.ensemble import RandomForestClassifier
+    from sklearn.tree import DecisionTreeClassifier
+
+    forest = isinstance(estimator, RandomForestClassifier)
+    return DecisionTreeClassifier(random_state=seed) if forest else estimator
+
+
 def _by_single_f1(
     features: np.ndarray,
     labels: np.ndarray,

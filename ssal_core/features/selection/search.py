@@ -63,7 +63,8 @@ def select_features(
     labels = np.asarray(labels, int)
     shuffled, by_series = shuffled_folds(labels, seed), series_folds(labels, groups, seed)
     meter = _Meter(progress, stages=most + 1)
-    kept = correlation.uncorrelated(features, labels, estimator, tsfel, seed, meter.report)
+    judge = correlation.quick_judge(estimator, seed) if quick else estimator
+    kept = correlation.uncorrelated(features, labels, judge, tsfel, seed, meter.report)
     table = features[:, kept]
     best_of = partial(best_addition, table, labels, shuffled, estimator, report=meter.report)
 
