@@ -1,3 +1,4 @@
+import hashlib
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -58,9 +59,20 @@ def _with_data(path: Path, data: Path, options: ReadOptions, answers_by: str | N
     if project and not data.expanduser().exists():
         common.say(f"{data} is gone, so the project opens with the series that it holds.")
         return project
+    stamp = _stamp(data.expanduser(), options, answers_by)
+    if project and project.database.get("last_read") == stamp:
+        return project
     dataset = common.read(data, options, keep_originals=True)
     if project is None:
-        return Project.create(path, data.resolve().stem, dataset, answers_by=answers_by)
-    if added := project.add_series(dataset, answers_by):
+        project = Project.create(path, data.resolve().stem, dataset, answers_by=answers_by)
+    elif added := project.add_series(dataset, answers_by):
         common.say(f"Added {len(added):,} new or changed series to the project.")
+    project.database.put("last_read", stamp)
     return project
+
+
+def _stamp(data: Path, *how: object) -> str:
+    """Changes whenever reading the data again could give something else."""
+    files = sorted(path for path in (data, *data.rglob("*")) if path.is_file())
+    states = [(path.resolve(), path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+    return hashlib.sha256(repr((states, how)).encode()).hexdigest()

@@ -10,11 +10,14 @@ import numpy as np
 from platformdirs import user_cache_path
 
 
+def folder() -> Path:
+    return Path(os.environ.get("SSAL_CACHE") or user_cache_path("ssal"))
+
+
 def entry(maker: str, source: np.ndarray) -> Path:
     """Where the result is kept. `maker` names the computation and its version."""
     digest = hashlib.sha256(f"{source.dtype}{source.shape}".encode() + source.tobytes()).hexdigest()
-    folder = Path(os.environ.get("SSAL_CACHE") or user_cache_path("ssal"))
-    return folder / maker / f"{digest}.npy"
+    return folder() / maker / f"{digest}.npy"
 
 
 def load(path: Path) -> np.ndarray | None:

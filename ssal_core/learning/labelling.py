@@ -32,18 +32,14 @@ def detect(pool: Pool, probability: np.ndarray, position: int) -> Detection:
         belief[starts + offset] = np.maximum(belief[starts + offset], chance)
     # Flagged points score above a half and the others below, each ranked by how far it stands out.
     strength = point_scores.max(axis=1)
-    strength = strength / (1 + strength)
-    above = 0.5 + np.maximum(belief - 0.5, 0) * (0.9 + 0.1 * strength)
+    above = 0.5 + np.maximum(belief - 0.5, 0) * (0.8 + 0.2 * strength)
     score = np.where(flags.any(axis=1), above, 0.5 * belief * strength)
     return Detection(flags, score.astype(np.float32))
 
 
-def suspect_points(point_scores: np.ndarray, start: int, stop: int) -> np.ndarray:
-    """The flags (rows `start` to `stop`) that a plain "anomalous" on this range stands for."""
-    reach = 8 * (stop - start)  # enough surroundings, without touching all of a long series
-    first = max(start - reach, 0)
-    span = np.array([start - first]), np.array([stop - first])
-    return flag_points(point_scores[first : stop + reach], *span)[start - first : stop - first]
+def suspect_points(scores: np.ndarray) -> np.ndarray:
+    """The flags that a plain "anomalous" stands for, given the point scores of its range."""
+    return flag_points(scores, np.array([0]), np.array([len(scores)]))
 
 
 def apply_answers(
@@ -66,22 +62,20 @@ def apply_answers(
     for start, stop, _ in verdicts.vague:
         flags[start:stop] = False
     for start, stop, answer in verdicts.vague:
-        flags[start:stop] |= _suspects(series, point_scores, start, stop, answer)
+        flags[start:stop] |= _suspects(series, point_scores[start:stop], answer)
         mark(start, stop, answer)
     for start, stop, state, answer in verdicts.stretches():
         flags[start:stop] = False
         mark(start, stop, answer)
         if state == ANOMALOUS:
-            flags[start:stop] = _suspects(series, point_scores, start, stop, answer).any(axis=0)
+            flags[start:stop] = _suspects(series, point_scores[start:stop], answer).any(axis=0)
     labels = Labels(codes * flags.any(axis=1), tuple(types), flags)
     return Labelling(labels, detection.score, source)
 
 
-def _suspects(
-    series: Series, point_scores: np.ndarray, start: int, stop: int, answer: Answer
-) -> np.ndarray:
+def _suspects(series: Series, scores: np.ndarray, answer: Answer) -> np.ndarray:
     """Where in the range the anomaly is, keeping to the variables that the answer names."""
     named = np.isin(series.variables, answer.variables)
     if not named.any():
-        return suspect_points(point_scores, start, stop)
-    return np.outer(suspect_points(point_scores[:, named], start, stop).any(axis=1), named)
+        return suspect_points(scores)
+    return np.outer(suspect_points(scores[:, named]).any(axis=1), named)

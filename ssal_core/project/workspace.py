@@ -12,11 +12,11 @@ from ssal_core.data.answers import Answer
 from ssal_core.data.series import Series
 from ssal_core.errors import Cancelled, SsalError
 from ssal_core.evaluation.simulation import record_round
-from ssal_core.features.extract import build_pool
 from ssal_core.learning.expert import true_windows
 from ssal_core.learning.loop import Loop
 from ssal_core.learning.settings import Settings
 from ssal_core.project.jobs import Job
+from ssal_core.project.pool_cache import load_or_build
 from ssal_core.project.project import Project
 from ssal_core.project.snapshot import Snapshot
 
@@ -135,7 +135,8 @@ class Workspace:
             pool = before.loop.pool
         else:
             self.activity = ("Describing each window", 0.0)
-            pool = build_pool([s.values for s in dataset], settings.feature_spec, progress)
+            values = [series.values for series in dataset]
+            pool = load_or_build(self.project.path, values, settings.feature_spec, progress)
         self.activity = ("Learning from the answers", 1.0)
         return Loop(pool, [s.name for s in dataset], settings, setup.held_out, answers)
 

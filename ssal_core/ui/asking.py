@@ -98,7 +98,7 @@ def _card(
     if not drawn:
         card["picture"] = chart_data.picture(series, shown, start, stop)
     if not question.blind:
-        suspects = suspect_points(scores, start, stop) & ~np.isnan(series.values[start:stop])
+        suspects = suspect_points(scores[start:stop]) & ~np.isnan(series.values[start:stop])
         card["marks"] = chart_data.label_marks(labelling(name), start)
         card["suspects"] = [
             [index, start + row, series.values[start + row, index]]

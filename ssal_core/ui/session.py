@@ -11,7 +11,7 @@ from uuid import uuid4
 import streamlit as st
 
 from ssal_core.errors import SsalError
-from ssal_core.project import catalogue
+from ssal_core.project import catalogue, pool_cache
 from ssal_core.project.desk import Desk
 from ssal_core.project.project import Project
 from ssal_core.project.snapshot import Snapshot
@@ -87,6 +87,7 @@ def open_project(path: Path) -> Opened:
 def delete_project(path: Path) -> None:
     with _opening:
         path.unlink()
+        pool_cache.forget(path)
         if closed := _opened.pop(path, None):
             for job in closed.workspace.jobs.values():
                 job.cancel()

@@ -1,4 +1,5 @@
 import io
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -7,6 +8,9 @@ from sklearn.metrics import f1_score
 
 from ssal_core.data.answers import Answer
 from ssal_core.data.export import EXPORTS
+from ssal_core.project import catalogue
+from ssal_core.project.project import Project
+from ssal_core.ui import launch
 from tests.samples import write_spiky
 
 CASES = next(Path(__file__).parents[1].rglob("expected_values.csv")).parent
@@ -124,6 +128,21 @@ def test_evaluate_scores_a_project_on_held_out_series(ssal, project, tmp_path):
     model, random = found["summary"]
     assert model["f1"] > 0.7 > random["f1"]
     assert f"{model['f1']:.3f}" in (tmp_path / "r.html").read_text()
+
+
+def test_opening_data_again_resumes_its_project_and_adds_what_is_new(ssal, tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr(launch, "serve", lambda project, *more, **named: opened.append(project))
+    data = write_spiky(tmp_path / "d", count=2)
+    ssal(data)
+    Project(opened[0]).log.add([Answer("s0", 0, 24, "normal")])
+    ssal(data, "--preset", "classic")
+    ssal(write_spiky(data, count=3))
+    shutil.rmtree(data)
+    ssal(data)
+    assert len(set(opened)) == 1
+    assert catalogue.summary(opened[0]) == ("d", 3, 1)
+    assert Project(opened[0]).settings.feature_set == "classic"
 
 
 def test_demo_writes_files_that_read_back(ssal, tmp_path):

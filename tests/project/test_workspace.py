@@ -1,8 +1,13 @@
-from dataclasses import replace
+from dataclasses import asdict, replace
+from unittest.mock import Mock
+
+import numpy as np
 
 from ssal_core.data.answers import Answer
 from ssal_core.errors import SsalError
+from ssal_core.features import cache
 from ssal_core.features.window_size import suggest_window
+from ssal_core.project import pool_cache
 from ssal_core.project.jobs import Job
 from ssal_core.project.project import Project
 from ssal_core.project.workspace import Workspace
@@ -16,6 +21,17 @@ def test_the_model_follows_answers_from_another_process(project):
     Project(project.path).log.add([Answer(name, 0, 24, "normal")])
     assert len(workspace.current().loop.answers) == 1
     assert before.loop.answers == []
+
+
+def test_reopening_reuses_the_pool_until_the_settings_change(project, monkeypatch):
+    built = Workspace(project).current().loop.pool
+    monkeypatch.setattr(pool_cache, "build_pool", Mock(wraps=pool_cache.build_pool))
+    loaded = Workspace(project).current().loop.pool
+    assert not pool_cache.build_pool.called
+    np.testing.assert_equal(asdict(loaded), asdict(built))
+    project.configure(replace(project.settings, window=12))
+    assert len(Workspace(project).current().loop.pool.windows) > len(built.windows)
+    assert len(list(cache.folder().rglob("*.npy"))) == 1
 
 
 def test_slow_features_can_be_cancelled(project):
