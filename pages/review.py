@@ -94,4 +94,4 @@ with listing.container(height="stretch"):
             points=table["stop"] - table["start"],
             at=[moment(snapshot.series(series), start) for series, start in starts],
         )
-        widgets.pick_row(table, f"list {shown}", look_at, columns | {"at": "From"}, 490)
+        widgets.pick_row(table, f"list {shown}", look_at, columns | {"at": "From"}, "stretch")

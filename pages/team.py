@@ -8,7 +8,7 @@ import streamlit as st
 from ssal_core.data.answers import Answer, Verdict
 from ssal_core.learning.loop import Span
 from ssal_core.project import team
-from ssal_core.ui import access, session, similar_grid, widgets
+from ssal_core.ui import access, session, widgets
 from ssal_core.ui.text import counted, plain
 
 current = session.opened()
@@ -93,7 +93,7 @@ if any(a.purpose == "settle" and a.who == session.who() for a in snapshot.answer
 for span, verdicts in list(conflicts.items())[:10]:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(width=340):
-            similar_grid.picture(snapshot, span)
+            widgets.thumbnail(snapshot, span)
         said = ", ".join(f"{plain(who)}: **{verdict}**" for who, verdict in verdicts.items())
         st.markdown(
             f"{widgets.where(snapshot.series(span[0]), span[1])}  \n{said}", width="stretch"

@@ -117,6 +117,8 @@ def _run(
         rounds.append(asdict(record))
         if halted():
             break
+    if settings.start_count and len(rounds) > 1:
+        del rounds[0]  # a method with a starting set has no model of its own before that
     state, windows = simulation.loop.state, pool.windows
     held = ~state.lesson.trainable
     predictions = {

@@ -20,4 +20,4 @@ MARKS = {
 }
 
 # For curves that stand for runs or models; each also gets its own dash.
-CURVES = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#7F8792")
+CURVES = (NORMAL, QUESTION, HIT, MODEL, ANOMALOUS, LINE)

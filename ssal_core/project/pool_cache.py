@@ -50,6 +50,5 @@ def _folder(project: Path) -> Path:
 def _code_digest() -> bytes:
     """Any change to the features' code or weights makes every saved pool stale."""
     files = sorted(Path(features.__file__).parent.rglob("*"))
-    return hashlib.sha256(
-        b"".join(f.read_bytes() for f in files if f.suffix in (".py", ".npz"))
-    ).digest()
+    code = b"".join(file.read_bytes() for file in files if file.suffix in (".py", ".npz"))
+    return hashlib.sha256(code).digest()

@@ -85,3 +85,11 @@ def answered_anomaly(snapshot: Snapshot, name: str, near: Span | None) -> Answer
         answer for answer in own if near and answer.start < near[2] and answer.stop > near[1]
     ]
     return next(iter(at_hand or own), None)
+
+
+def highlights(snapshot: Snapshot, count: int) -> list[Span]:
+    """The likeliest window of each of the series with the likeliest anomalies."""
+    windows, probability = snapshot.loop.pool.windows, snapshot.loop.state.probability
+    tops = np.maximum.reduceat(probability, windows.offsets[:-1])
+    owned = map(windows.of, np.argsort(-tops, kind="stable")[:count])
+    return [snapshot.loop.span(own.start + int(probability[own].argmax())) for own in owned]

@@ -3,12 +3,9 @@
 from dataclasses import replace
 from uuid import uuid4
 
-import numpy as np
 import streamlit as st
 
 from ssal_core.data.answers import Answer, Verdict
-from ssal_core.evaluation.palette import QUESTION
-from ssal_core.evaluation.sketch import sketch
 from ssal_core.learning.loop import Span
 from ssal_core.project import review
 from ssal_core.project.snapshot import Snapshot
@@ -16,15 +13,6 @@ from ssal_core.ui import session, widgets
 from ssal_core.ui.text import counted
 
 SHOWN, ACROSS = 12, 4
-
-
-def picture(snapshot: Snapshot, span: Span) -> None:
-    """A small plot of a span in its surroundings, on its most suspect variable."""
-    name, start, stop = span
-    variable = snapshot.point_scores(name)[start:stop].max(axis=0).argmax()
-    column, reach = snapshot.series(name).values[:, variable], max(stop - start, 24)
-    bands = {QUESTION: np.array([[start, stop]])}
-    st.image(sketch(column, start - reach, stop + reach, bands, 300), width="stretch")
 
 
 def open_for(current: session.Opened, snapshot: Snapshot, example: Answer) -> None:
@@ -48,7 +36,7 @@ def _grid(
     columns = [column for _ in range(0, len(found), ACROSS) for column in st.columns(ACROSS)]
     for index, (span, column) in enumerate(zip(found, columns, strict=False)):
         with column.container(gap=None):
-            picture(snapshot, span)
+            widgets.thumbnail(snapshot, span)
             label = widgets.where(snapshot.series(span[0]), span[1])
             ticked += [span] * st.checkbox(f":small[{label}]", True, key=f"{token} {index}")
     verdict: Verdict | None = None

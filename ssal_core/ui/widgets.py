@@ -3,14 +3,19 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from ssal_core.data.series import Series
+from ssal_core.evaluation.palette import QUESTION
+from ssal_core.evaluation.sketch import sketch
+from ssal_core.learning.loop import Span
 from ssal_core.parallel import Progress
 from ssal_core.project.jobs import Job
+from ssal_core.project.snapshot import Snapshot
 from ssal_core.ui.chart_data import moment
 from ssal_core.ui.text import plain
 
@@ -60,7 +65,7 @@ def pick_row(
     key: str,
     on_pick: Callable[[pd.Series], None],
     columns: Mapping[str, Any],
-    height: int | str = "auto",
+    height: int | Literal["stretch"],
 ) -> None:
     """A table in which a click on any cell picks the row, as the row was when it was drawn."""
 
@@ -76,9 +81,18 @@ def pick_row(
         hide_index=True,
         column_order=list(columns),
         column_config=dict(columns),
-        height=height,  # type: ignore[arg-type]
+        height=height,
         placeholder="–",
     )
+
+
+def thumbnail(snapshot: Snapshot, span: Span) -> None:
+    """A small plot of a span in its surroundings, on its most suspect variable."""
+    name, start, stop = span
+    variable = snapshot.point_scores(name)[start:stop].max(axis=0).argmax()
+    column, reach = snapshot.series(name).values[:, variable], max(stop - start, 24)
+    bands = {QUESTION: np.array([[start, stop]])}
+    st.image(sketch(column, start - reach, stop + reach, bands, 300), width="stretch")
 
 
 def where(series: Series, start: int) -> str:
