@@ -15,6 +15,14 @@ FALSE_POSITIVES = "false_positives"
 class SeveralTypes(SsalError):
     """`series` granularity met a series with more than one type of anomaly."""
 
+    def __init__(self, mixed: dict[str, str]) -> None:
+        self.mixed = mixed  # each such series' types
+        listed = "; ".join(f"series {name} has {types}" for name, types in list(mixed.items())[:5])
+        more = f"; and {len(mixed) - 5} more" if len(mixed) > 5 else ""
+        super().__init__(
+            f"Granularity 'series' needs at most one anomaly type in each series: {listed}{more}."
+        )
+
 
 @dataclass
 class Finding:
@@ -86,10 +94,6 @@ def _check(model: str, tallies: Sequence[Tally], granularity: str) -> None:
                 f"Model {model!r} flags whole points, but granularity 'variable' needs a flag for "
                 f"each of the {each.variables} variables of series {each.series}."
             )
-    mixed = [each for each in tallies if len(each.types) > 1]
+    mixed = {each.series: " and ".join(each.types) for each in tallies if len(each.types) > 1}
     if granularity == "series" and mixed:
-        listed = "; ".join(f"series {m.series} has {' and '.join(m.types)}" for m in mixed[:5])
-        more = f"; and {len(mixed) - 5} more" if len(mixed) > 5 else ""
-        raise SeveralTypes(
-            f"Granularity 'series' needs at most one anomaly type in each series: {listed}{more}."
-        )
+        raise SeveralTypes(mixed)

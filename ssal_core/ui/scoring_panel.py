@@ -49,6 +49,7 @@ def show(current: session.Opened, snapshot: Snapshot) -> None:
         models |= _earlier_model(snapshot) | _own_detector(dataset)
     models |= {name: (name, partial(partial, run_baseline, name)) for name in chosen}
     scope = comparison.describe_scope(dataset, held_out_only)
+    scope += " All types are merged into one." * st.session_state["merge"]
     st.caption(f"{scope} The counts are of {report.UNITS[granularity]}.")
 
     results = _scored(models, dataset)
@@ -60,13 +61,18 @@ def show(current: session.Opened, snapshot: Snapshot) -> None:
     try:
         tables = comparison.tables(results, granularity)
     except SeveralTypes as error:
-        st.warning(plain(error))
+        st.info(
+            f"Counting by series needs one type of anomaly in each, and {len(error.mixed)} series "
+            "have several. Merge the types to count them all as one."
+        )
         st.button(
             "Merge the types",
             type="primary",
             on_click=st.session_state.update,
             args=[{"merge": True}],
         )
+        mixed = pd.DataFrame(error.mixed.items(), columns=["Series", "Types"])
+        st.dataframe(mixed, hide_index=True, width="content")
         return
     _table(tables["summary"])
     _breakdowns(current, snapshot, tables, models)

@@ -63,7 +63,8 @@ export class Asking extends Screen {
     // An older reply knows nothing of the latest answers, and might offer their windows again.
     if (upToDate) {
       const fresh = cards.find((card) => same(card.span, this.current?.span));
-      if (fresh) this.chart.update((this.current = { ...fresh, asked: true }));
+      // Only the marks follow the model; the probability stays the one that the reason speaks of.
+      if (fresh) this.chart.update((this.current = { ...this.current, marks: fresh.marks }));
       this.queue = cards.filter((card) => card !== fresh);
       if (!this.current) this.present(this.queue.shift());
       this.link.sendIn(reply.busy ? 60 : this.chart.wanted ? 80 : 4000);

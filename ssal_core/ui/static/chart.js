@@ -116,8 +116,9 @@ export class Chart {
     if (!this.card || !this.zoomed.clientWidth) return;
     const { card, view, ranges, colours } = this;
     const width = this.zoomed.clientWidth - LEFT - RIGHT;
-    const { color: ink, fontFamily: family } = getComputedStyle(this.element);
-    const common = { card, ranges, colours, width, ink, family };
+    const style = getComputedStyle(this.element);
+    const [ink, family, paper] = [style.color, style.fontFamily, style.getPropertyValue("--st-background-color")];
+    const common = { card, ranges, colours, width, ink, paper, family };
     const whole = [-0.5, card.picture.points - 0.5];
     const plot = (element, options) => {
       const { traces, layout } = figure({ ...common, ...options });

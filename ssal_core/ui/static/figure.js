@@ -36,7 +36,7 @@ function band(spans, thinnest, style) {
   return { x, y, mode: "lines", fill: "toself", hoverinfo: "skip", line: { width: 0 }, ...style };
 }
 
-export function figure({ card, lines, view, ranges, frame, colours, ink, family, width, small }) {
+export function figure({ card, lines, view, ranges, frame, colours, ink, paper, family, width, small }) {
   const { picture } = card;
   const pixel = (view[1] - view[0]) / width;
   const traces = [];
@@ -63,6 +63,7 @@ export function figure({ card, lines, view, ranges, frame, colours, ink, family,
   const layout = {
     paper_bgcolor: "transparent", plot_bgcolor: "transparent", showlegend: false, hovermode: "closest", hoverdistance: 60,
     font: { color: ink, family, size: 12 },
+    annotations: [],
     margin: { l: 68, r: 10, t: 8, b: small ? 24 : 38 },
     xaxis: {
       ...axis, ...ticks(lines[0], view, picture.dated, Math.max(width / 130, 2)),
@@ -75,11 +76,17 @@ export function figure({ card, lines, view, ranges, frame, colours, ink, family,
     const { x, y, t, range } = visible(line, view, gaps);
     const [yaxis, top] = [`y${index + 2}`, 1 - index / lines.length];
     const name = picture.variables[index];
-    const room = Math.floor(48 / lines.length);
+    const fits = name.length <= 36 / lines.length; // up the axis; otherwise it goes inside the panel
+    if (!fits && !small) {
+      layout.annotations.push({
+        text: escaped(name), xref: "paper", x: 0, xanchor: "left", yref: "paper", y: top, yanchor: "top",
+        showarrow: false, bgcolor: paper, opacity: 0.9, borderpad: 0,
+      });
+    }
     layout[`yaxis${index + 2}`] = {
       ...axis, range, fixedrange: true, visible: !small, nticks: Math.ceil(8 / lines.length) + 1,
       domain: [top - 1 / lines.length + (index < lines.length - 1 ? 0.02 : 0), top],
-      title: { text: escaped(name.length > room ? `${name.slice(0, room - 1)}…` : name), font: { size: 12 } },
+      title: { text: fits ? escaped(name) : "", font: { size: 12 } },
     };
     const dots = !small && pixel < 0.25;
     traces.push({
