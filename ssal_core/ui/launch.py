@@ -36,6 +36,8 @@ def serve(project: Path, host: str, port: int | None, hosts: list[str], browser:
     in_wheel = PACKAGE / "_app" / "app.py"
     script = in_wheel if in_wheel.exists() else PACKAGE.parent / "app.py"
     flags = [f"--server.address={host}", "--server.headless=true"]
+    if not (access.is_loopback(host) or host in ("0.0.0.0", "::")):
+        flags.append(f"--browser.serverAddress={host}")
     flags += [f"--server.allowedHosts={name}" for name in hosts]
     flags += [] if port is None else [f"--server.port={port}"]
     main(["run", str(script), *flags], prog_name="streamlit")

@@ -81,7 +81,7 @@ class OwnPagesOnly:
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     threading.Thread(target=_warm_up, daemon=True).start()
     if os.environ.get("SSAL_OPEN_BROWSER") or not st.get_option("server.headless"):
-        address = f"http://localhost:{st.get_option('server.port')}"
+        address = f"http://{st.get_option('browser.serverAddress')}:{st.get_option('server.port')}"
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     yield
 
