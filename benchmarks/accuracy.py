@@ -43,7 +43,10 @@ def main() -> None:
         scores = [[run[n].f1 for run in runs] for n in budgets]
         scores.append([run[headline].pool_f1 for run in runs])
         times = f"{1000 * step:.1f} ms", f"{step / yardstick:.2f}"
-        protocol.print_row([name, *map(protocol.mean_and_worst, scores), *times])
+        cells = [protocol.mean_and_worst(each) for each in scores]
+        if budgets[0] == 0 and LEARNERS[name].start_count:
+            cells[0] = "–"  # it has no model of its own before its starting set
+        protocol.print_row([name, *cells, *times])
 
 
 if __name__ == "__main__":

@@ -79,7 +79,7 @@ def _place(rng: Generator, kind: str, points: int) -> slice:
     if rng.random() < {"outage": 0.3, "shift": 0.06, "noise": 0.06}.get(kind, 0):
         length = points * rng.uniform(0.04, 0.22)
     length = int(min(length, points // 3))
-    start = rng.integers(1, points - length + 1)
+    start = int(rng.integers(1, points - length + 1))
     if rng.random() < 0.04:  # a recording often ends, or begins, because of the event
         start = 0 if length > 30 and rng.random() < 0.3 else points - length
     return slice(start, start + length)

@@ -44,7 +44,7 @@ def examples(stage: int, count: int, seed: int) -> Iterator[Example]:
 
 def sample_windows(example: Example, inputs: np.ndarray, hard: np.ndarray) -> Rows:
     """Few of the easy normal windows, weighted to stand for all. Long events count for less."""
-    anomalous = example.labels.any(axis=0)
+    anomalous = example.labels.max(axis=0)
     share = min(1, 40 / max(anomalous.sum(), 1))
     chance = np.where(anomalous, share, np.where(hard, 0.7, 0.05))
     weights = np.where(anomalous, share**-0.7, 1 / chance) * min(1, 300 / len(chance)) ** 0.5
@@ -54,7 +54,7 @@ def sample_windows(example: Example, inputs: np.ndarray, hard: np.ndarray) -> Ro
 
 def window_rows(example: Example) -> Rows:
     peaks = example.inputs[: MEASURES.index("peak_from_median")]
-    hard = (peaks > np.quantile(peaks, 0.98, axis=1, keepdims=True)).any(axis=0)
+    hard = (peaks > np.quantile(peaks, 0.98, axis=1, keepdims=True)).max(axis=0)
     return sample_windows(example, example.inputs, hard)
 
 
@@ -92,7 +92,7 @@ def train(series: int, seed: int) -> dict[str, Network]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--series", type=int, default=32_000)
+    parser.add_argument("--series", type=int, default=40_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     args = parser.parse_args()

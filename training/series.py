@@ -44,4 +44,5 @@ def _bridge_gaps(rng: Generator, values: np.ndarray, labels: np.ndarray) -> None
         length = int(between(rng, 5, max(len(values) / 60, 6)))
         start = rng.integers(0, len(values) - length - 1)
         if not labels[start : start + length + 1].any():
-            values[start : start + length] = np.linspace(*values[[start, start + length]], length)
+            first, last = values[start], values[start + length]
+            values[start : start + length] = np.linspace(first, last, length)

@@ -76,6 +76,13 @@ def test_the_period_is_found_despite_a_trend_and_a_spike(period):
     assert find_period(values) == pytest.approx(period, rel=0.01)
 
 
+def test_a_scheduled_spike_is_part_of_the_pattern():
+    values = np.random.default_rng(0).normal(size=2000)
+    values[7::60] += 50
+    assert find_period(values) == 60
+    assert not flagged(values)
+
+
 def test_noise_has_no_period():
     assert find_period(np.random.default_rng(0).normal(size=2000)) == 0
 
@@ -119,7 +126,9 @@ def test_a_spike_marks_exactly_the_windows_that_hold_it(size, point):
 def test_a_long_shift_is_suspicious_throughout():
     values = daily()
     values[900:1000] += 40
-    assert set(range(888, 996, 12)) <= flagged(values) <= set(range(864, 1020, 12))
+    touched, found = set(range(888, 1000, 12)), flagged(values)
+    assert touched <= found
+    assert len(found - touched) <= 2  # an edge may echo a period later
 
 
 def test_a_burst_in_a_series_of_zeros():

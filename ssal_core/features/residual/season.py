@@ -13,12 +13,17 @@ def find_period(values: np.ndarray) -> int:
     if longest < 5:
         return 0
     level = values - uniform_filter1d(values, longest)
-    level = level.clip(quantile(level, 0.03), quantile(level, 0.97))
+    tamed = level.clip(quantile(level, 0.03), quantile(level, 0.97))
+    # Taming hides anomalies, but also a scheduled job's spike, which must be very regular to count.
+    return _best_lag(tamed, longest, 0.15) or _best_lag(level, longest, 0.7)
+
+
+def _best_lag(values: np.ndarray, longest: int, least: float) -> int:
     length = fft.next_fast_len(len(values) + longest, real=True)
-    covariance = fft.irfft(np.abs(fft.rfft(level - level.mean(), length)) ** 2, length)[:longest]
+    covariance = fft.irfft(np.abs(fft.rfft(values - values.mean(), length)) ** 2, length)[:longest]
     rise = covariance - np.minimum.accumulate(covariance)
     lag = int(np.where(rise > 0.2 * covariance[0], covariance, 0).argmax())
-    return lag if covariance[lag] > 0.15 * covariance[0] else 0
+    return lag if covariance[lag] > least * covariance[0] else 0
 
 
 def seasonal_baseline(values: np.ndarray, smooth: np.ndarray, period: int) -> np.ndarray:
