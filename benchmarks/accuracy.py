@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-import peer
-import protocol
-from timing import timed_rounds
 
+from benchmarks import peer, protocol
+from benchmarks.timing import timed_rounds
 from ssal_core.learning.settings import PRESETS
 
 OURS = PRESETS["default"]

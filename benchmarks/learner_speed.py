@@ -6,10 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import peer
-import protocol
-from timing import timed_rounds
 
+from benchmarks import peer, protocol
+from benchmarks.timing import timed_rounds
 from ssal_core.data.series import Series
 from ssal_core.learning.settings import PRESETS, Settings
 

@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 import numpy as np
-import protocol
 
+from benchmarks import protocol
 from ssal_core.data.series import Series, runs
 from ssal_core.evaluation.metrics import Counts
 from ssal_core.learning.labelling import detect

@@ -1,7 +1,6 @@
 """When the default stop hint fires, and how far held-out F1 then is from its last value."""
 
-import protocol
-
+from benchmarks import protocol
 from ssal_core.learning.settings import PRESETS
 
 TOLERANCE = 0.02

@@ -4,8 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import peer
-
+from benchmarks import peer
 from ssal_core.evaluation.simulation import RoundRecord, Simulation
 
 

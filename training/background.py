@@ -52,7 +52,7 @@ def draw_background(rng: Generator) -> Background:
 def _season(rng: Generator, length: int, period: float, tidy: bool) -> np.ndarray:
     season, days = cycle(rng, length, period), np.arange(length) / period + rng.uniform(0, 7)
     if rng.random() < 0.04:  # a scheduled job, or a buffer that fills and is emptied
-        phase = (np.arange(length) + rng.integers(period)) % round(period)
+        phase = (np.arange(length) + rng.integers(int(period))) % round(period)
         season = standard(phase if rng.random() < 0.3 else 1.0 * (phase < between(rng, 0.8, 5)))
     if rng.random() < 0.4 and length > 14 * period:
         weekly = (
