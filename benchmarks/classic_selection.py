@@ -51,6 +51,8 @@ def main() -> None:
     quick = select_features(pool.features, pool.names, labels, groups, estimator, seed=args.seed)
     columns = [pool.names.index(name) for name in quick.chosen]
     quick_time = report("Quick", columns, quick.steps[len(columns) - 1].f1, began)
+    on_all = cross_validate(pool.features[:, sorted(columns)], labels, groups, estimator, args.seed)
+    print(f"Quick's choice, fitted on all rows as plain's is: F1 {on_all.f1:.4f}", flush=True)
 
     # Plain MLXtend drops and stops by the same rules, but is spared the scores by series.
     began = time.process_time()

@@ -1,11 +1,16 @@
 """Quick mode's shortlist: which feature tells apart the rows that the chosen ones cannot?"""
 
+from functools import cached_property
+
 import numpy as np
 
 EDGES_A_CLASS = 6
 PARTITIONS = 10
 ROWS_A_LEAF = 30
 PRIOR_ROWS = 5  # a cell of few rows is trusted little
+THIN_FROM = 10_000  # rows; with fewer, fitting on all is quick enough
+RISKY = 0.04  # the share of anomalies around a row from which it always trains
+EASY_KEPT = 0.2
 
 
 class Screen:
@@ -21,17 +26,12 @@ class Screen:
             for cuts, column in zip(edges.T, features.T, strict=True)
         ]
 
-    def rank(self, chosen: list[int], candidates: list[int]) -> list[int]:
+    def rank(self, leaves: np.ndarray, candidates: list[int]) -> list[int]:
         """The candidates, most promising first.
 
-        Random trees on the chosen columns gather rows that look alike into leaves. A candidate is
-        promising if, within a leaf, a row's label follows the other rows in the same bin.
+        One is promising if, within a leaf, a row's label follows the other rows in the same bin.
         """
-        leaves = self._leaves(chosen)
-        errors = [
-            self._labels - np.bincount(leaf, self._labels)[leaf] / np.bincount(leaf)[leaf]
-            for leaf in leaves
-        ]
+        errors = self._labels - self._rates(leaves)
         unexplained = np.sum(errors, axis=0)
 
         def promise(candidate: int) -> float:
@@ -44,7 +44,25 @@ class Screen:
 
         return sorted(candidates, key=promise, reverse=True)
 
-    def _leaves(self, chosen: list[int]) -> np.ndarray:
+    def worth_fitting(self, leaves: np.ndarray) -> np.ndarray:
+        """Which rows to train on: all but most of the normal ones that nothing would mistake."""
+        if len(self._labels) < THIN_FROM:
+            return np.ones(len(self._labels), bool)
+        return self._always_fitted | (np.quantile(self._rates(leaves), 0.25, axis=0) > RISKY)
+
+    @cached_property
+    def _always_fitted(self) -> np.ndarray:
+        """Anomalies, rows that resemble them in any column, and a sample of the rest."""
+        by_all = self._rates(self.leaves(list(range(self._features.shape[1])))).mean(axis=0)
+        sample = np.random.default_rng(self._seed).random(len(by_all)) < EASY_KEPT
+        return (self._labels == 1) | (by_all > RISKY) | sample
+
+    def _rates(self, leaves: np.ndarray) -> np.ndarray:
+        """For each partition and row, the share of anomalies in the row's leaf."""
+        return np.array([np.bincount(f, self._labels)[f] / np.bincount(f)[f] for f in leaves])
+
+    def leaves(self, chosen: list[int]) -> np.ndarray:
+        """Partitions × rows: random trees gather rows that look alike in the chosen columns."""
         from sklearn.ensemble import ExtraTreesRegressor
 
         if not chosen:

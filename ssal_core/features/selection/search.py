@@ -10,7 +10,7 @@ import numpy as np
 from ssal_core.errors import SsalError
 from ssal_core.features.selection import correlation
 from ssal_core.features.selection.forward import Addition, best_addition
-from ssal_core.features.selection.scoring import Score, run_folds, series_folds, shuffled_folds
+from ssal_core.features.selection.scoring import FOLDS, Score, run_folds, series_folds, shuffled_folds
 from ssal_core.features.selection.screening import Screen
 from ssal_core.parallel import Progress, no_progress
 
@@ -66,7 +66,6 @@ def select_features(
     judge = correlation.quick_judge(estimator, seed) if quick else estimator
     kept = correlation.uncorrelated(features, labels, judge, tsfel, seed, meter.report)
     table = features[:, kept]
-    best_of = partial(best_addition, table, labels, shuffled, estimator, report=meter.report)
 
     chosen: list[int] = []
     steps: list[SelectionStep] = []
@@ -75,12 +74,17 @@ def select_features(
         meter.next_stage()
         enough = steps[-1].f1 + LEAST_GAIN if len(chosen) >= least else 0
         left = [column for column in range(len(kept)) if column not in chosen]
+        folds = [*shuffled, *by_series]
         if quick:
-            best = _first_gain(partial(best_of, chosen), screen.rank(chosen, left), enough)
-        else:
-            best = best_of(chosen, left)
+            leaves = screen.leaves(chosen)
+            left, fitted = screen.rank(leaves, left), screen.worth_fitting(leaves)
+            folds = [(train[fitted[train]], test) for train, test in folds]
+        best_of = partial(
+            best_addition, table, labels, folds[:FOLDS], estimator, chosen, report=meter.report
+        )
+        best = _first_gain(best_of, left, enough) if quick else best_of(left)
         columns = table[:, sorted([*chosen, best.column])]
-        score = Score.of(best.f1, run_folds(columns, labels, by_series, estimator, meter.tick))
+        score = Score.of(best.f1, run_folds(columns, labels, folds[FOLDS:], estimator, meter.tick))
         steps.append(SelectionStep(len(steps) + 1, names[kept[best.column]], **asdict(score)))
         if score.f1 < enough:
             break
