@@ -12,6 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 from ssal_core.errors import Cancelled, SsalError
 from ssal_core.features.selection import cross_validate, select_features
 from ssal_core.features.selection.scoring import series_folds, shuffled_folds
+from ssal_core.features.selection.screening import Screen
 
 TREE = DecisionTreeClassifier(max_depth=4, random_state=0)
 RNG = np.random.default_rng(0)
@@ -104,3 +105,12 @@ def test_series_stay_whole_and_every_fold_has_an_anomaly():
     for train, test in folds:
         assert labels[test].any()
         assert not set(GROUPS[train]) & set(GROUPS[test])
+
+
+def test_quick_mode_keeps_every_anomaly_and_its_lookalikes_but_few_easy_rows():
+    features = np.random.default_rng(0).normal(size=(12_000, 3))
+    labels = (features[:, 0] > 2).astype(int)
+    screen = Screen(features, labels, 0)
+    fitted = screen.worth_fitting(screen.leaves([0]))
+    assert fitted[features[:, 0] > 1.99].all()
+    assert 0.15 < fitted[features[:, 0] < 0].mean() < 0.3

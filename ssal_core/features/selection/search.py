@@ -10,7 +10,13 @@ import numpy as np
 from ssal_core.errors import SsalError
 from ssal_core.features.selection import correlation
 from ssal_core.features.selection.forward import Addition, best_addition
-from ssal_core.features.selection.scoring import FOLDS, Score, run_folds, series_folds, shuffled_folds
+from ssal_core.features.selection.scoring import (
+    FOLDS,
+    Score,
+    run_folds,
+    series_folds,
+    shuffled_folds,
+)
 from ssal_core.features.selection.screening import Screen
 from ssal_core.parallel import Progress, no_progress
 
