@@ -1,9 +1,13 @@
 """Spread independent tasks over local cores or a Dask cluster, through joblib."""
 
+import sys
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
+from multiprocessing import get_context
 from typing import TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs, parallel_config
@@ -38,6 +42,47 @@ def spread(
     with Parallel(n_jobs=-1, prefer=prefer, return_as="generator") as run:
         while batch := list(islice(remaining, 4 * effective_n_jobs(-1))):
             yield from run(delayed(task)(item) for item in batch)
+
+
+def forked(task: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Like `spread`, for commands whose tasks are too short for threads and for new processes.
+
+    Forks start at once and inherit `task`. They are safe only on Linux, and never in the server.
+    """
+    if sys.platform != "linux":
+        yield from spread(task, items, light=True)
+        return
+    workers = effective_n_jobs(-1)
+    ahead: deque[Future] = deque()
+    pool = ProcessPoolExecutor(workers, get_context("fork"), _inherited.append, (task,))
+    with threadpool_limits(1), pool:
+        for item in items:
+            ahead.append(pool.submit(_run_inherited, item))
+            if len(ahead) > 2 * workers:
+                yield ahead.popleft().result()
+        yield from (future.result() for future in ahead)
+
+
+_inherited: list[Callable] = []  # in a fork: its task
+
+
+def _run_inherited(item: object) -> object:
+    return _inherited[0](item)
+
+
+def in_bundles(
+    items: Iterable[Item], size: Callable[[Item], int], least: int
+) -> Iterator[list[Item]]:
+    """Small items together, until their sizes add up to `least`."""
+    bundle, total = [], 0
+    for item in items:
+        bundle.append(item)
+        total += size(item)
+        if total >= least:
+            yield bundle
+            bundle, total = [], 0
+    if bundle:
+        yield bundle
 
 
 def on_one_core(task: Task) -> Task:

@@ -6,6 +6,8 @@ import click
 from ssal_core.cli import common, projects
 from ssal_core.data.merging import IfDifferent
 from ssal_core.data.options import ReadOptions
+from ssal_core.project import catalogue
+from ssal_core.project.additions import Added
 
 
 @click.command("add")
@@ -23,9 +25,19 @@ def command(
     as_json: bool,
     options: ReadOptions,
 ) -> None:
-    """Add DATA to a project: new series, and new rows of those that it has."""
-    project = projects.find_project(path or data)
-    added = projects.add_data(project, data, options, answers_by, if_different)
+    """Add DATA to a project: new series, and new rows of those that it has.
+
+    A project that is not there yet is made.
+    """
+    path = (path or catalogue.path_for_data(data)).expanduser()
+    if path.exists():
+        added = projects.add_data(
+            projects.find_project(path), data, options, answers_by, if_different
+        )
+    else:
+        project = projects.create_project(path, data, options, answers_by)
+        added = Added(project.series_names(), answers=len(project.log.standing()))
+        common.say(f"There was no such project, so {project.path} is a new one.")
     if as_json:
         common.print_json(asdict(added))
     else:

@@ -54,8 +54,10 @@ def main(args: list[str] | None = None) -> None:
         _fail("Stopped.", 130)
     except NotOurs as error:
         _fail(f"{error} To replace it all the same, add --force.", 1)
-    except (SsalError, OSError) as error:
+    except SsalError as error:
         _fail(str(error), 1)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error), 1)
     except MemoryError:
         _fail("There is not enough memory for this much data.", 1)
 

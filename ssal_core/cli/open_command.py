@@ -73,8 +73,7 @@ def _with_data(
     if project and project.database.get("last_read") == how:
         return project
     if project is None:
-        dataset = common.read(data, options, keep_originals=True)
-        project = Project.create(path, data.resolve().stem, dataset, answers_by=answers_by)
+        project = projects.create_project(path, data, options, answers_by)
     else:
         common.say(str(projects.add_data(project, data, options, answers_by, if_different)))
     project.database.put("last_read", how)

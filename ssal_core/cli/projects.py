@@ -31,6 +31,11 @@ labels_as_answers = click.option(
 )
 
 
+def create_project(path: Path, data: Path, options: ReadOptions, answers_by: str | None) -> Project:
+    dataset = read(data, options, keep_originals=True)
+    return Project.create(path, data.resolve().stem, dataset, answers_by=answers_by)
+
+
 def add_data(
     project: Project,
     data: Path,

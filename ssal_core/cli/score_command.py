@@ -1,7 +1,8 @@
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import tee
 from pathlib import Path
 
 import click
@@ -14,10 +15,13 @@ from ssal_core.data.export import EXPORTS, events, write_export
 from ssal_core.data.export.overwriting import is_project
 from ssal_core.data.options import ReadOptions
 from ssal_core.data.read import iter_data
+from ssal_core.data.series import Labelling, Series
 from ssal_core.data.spreadsheet import to_csv
 from ssal_core.learning.detector import Detector
-from ssal_core.parallel import cluster, spread
+from ssal_core.parallel import cluster, forked, in_bundles, spread
 from ssal_core.project.project import Project
+
+POINTS_A_TASK = 20_000
 
 
 @click.command("score")
@@ -53,7 +57,7 @@ def command(
         data, options.over(detector.read_options), detector, keep_originals=not incidents
     )
     with cluster(scheduler):
-        items = _said(spread(partial(_judge, detector), usable, light=True))
+        items = _judged(usable, detector, spread if scheduler else forked)
         if incidents and output:
             common.write_bytes(_new_incidents(items, detector, incidents), output, force)
         elif incidents:
@@ -78,17 +82,18 @@ def _usable(
         yield item
 
 
-def _judge(detector: Detector, item: Loaded) -> tuple[Labelled, str | None]:
-    series = replace(item.series, truth=None)
-    labelling, problem = detector.judge(series)
-    return Labelled(series, item.original, labelling), problem
+def _judged(items: Iterable[Loaded], detector: Detector, run: Callable) -> Iterator[Labelled]:
+    waiting, sent = tee(in_bundles(items, lambda item: item.series.values.size, POINTS_A_TASK))
+    unlabelled = ([replace(item.series, truth=None) for item in bundle] for bundle in sent)
+    for verdicts in run(partial(_judge, detector), unlabelled):
+        for item, (labelling, problem) in zip(next(waiting), verdicts, strict=True):
+            if problem:
+                common.say(f"{item.series.name}: {problem}")
+            yield Labelled(replace(item.series, truth=None), item.original, labelling)
 
 
-def _said(judged: Iterable[tuple[Labelled, str | None]]) -> Iterator[Labelled]:
-    for item, problem in judged:
-        if problem:
-            common.say(f"{item.series.name}: {problem}")
-        yield item
+def _judge(detector: Detector, bundle: list[Series]) -> list[tuple[Labelling, str | None]]:
+    return list(map(detector.judge, bundle))
 
 
 def _new_incidents(items: Iterable[Labelled], detector: Detector, form: str) -> bytes:

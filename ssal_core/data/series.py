@@ -72,6 +72,11 @@ class Series:
         part = replace(self, values=self.values[rows], times=self.times[rows])
         return replace(part, truth=None, outside=None, settled=0)
 
+    def from_row(self, first: int) -> "Series":
+        """The rest of it, without hidden labels."""
+        own = self.outside and Outside(self.outside.flags[first:], self.outside.score[first:])
+        return replace(self.bare(slice(first, None)), outside=own)
+
     @property
     def folder(self) -> str:
         return self.name.rpartition("/")[0]

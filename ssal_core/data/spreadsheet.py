@@ -2,9 +2,9 @@
 
 import io
 import re
-from string import ascii_letters, digits
 from typing import IO, Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,7 +17,7 @@ FORMULA = r"^'*[-+=@\t\r]"
 _UNIT = r"(?:[%°\p{Sc}]|[°\pL][°/\pL]*[23²³]?)"
 NUMBER = rf"(?i)^[-+](?:[\d., ]*%?|\p{{Sc}}?[\d., ]+(?:e[-+]?\d+)?\pZ?{_UNIT}?|inf|infinity)$"
 ESCAPED = r"^'('*[-+=@\t\r])"
-PLAIN = f"{ascii_letters}{digits}._/:".encode()
+SIGNS, SEPARATING = b"-+=@\t\r", b'",;\t\r\n'
 ROWS_AT_ONCE = 200_000
 SHEET_ROWS, SHEET_COLUMNS = 1_048_575, 16_384  # below the header
 
@@ -73,27 +73,36 @@ def write_csv(table: pa.Table, out: IO[bytes], header: bool = True) -> None:
         out.write(",".join(names.to_pylist()).encode() + b"\n")
     for start in range(0, len(table), ROWS_AT_ONCE):
         fields = map(_fields, table.slice(start, ROWS_AT_ONCE).columns)
-        lines = pc.binary_join_element_wise(*fields, ",").to_pylist()
-        out.write("\n".join(lines).encode() + b"\n")
+        lines = pc.binary_join_element_wise(*fields, ",").combine_chunks()
+        text = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")
+        out.writelines([text[0].as_buffer(), b"\n"])
 
 
 def _fields(column: Column) -> Column:
     text = to_strings(column)
-    if pa.types.is_primitive(column.type) or _is_plain(text):
+    if pa.types.is_primitive(column.type):
         return text
-    if (risky := matches(text, FORMULA)).any():
-        risky = risky & ~matches(text, NUMBER)
+    if _holds_any(text, SIGNS) and (risky := _formulas(text)).any():
         text = pc.if_else(risky, pc.binary_join_element_wise("'", text, ""), text)
-    if (special := matches(text, '[",;\t\r\n]|^ ')).any():
+    if _holds_any(text, SEPARATING) or pc.any(pc.starts_with(text, " ")).as_py():
         quoted = pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', "")
-        text = pc.if_else(special, quoted, text)
+        text = pc.if_else(matches(text, '[",;\t\r\n]|^ '), quoted, text)
     return text
 
 
-def _is_plain(text: Column) -> bool:
-    """Whether it holds only what numbers and single words do: far quicker than the patterns."""
+def _holds_any(text: Column, characters: bytes) -> bool:
+    """Far quicker than a pattern. It may say yes for cells that were sliced off."""
     cells = (bytes(chunk.buffers()[2] or b"") for chunk in text.chunks)
-    return not any(each.translate(None, PLAIN) for each in cells)
+    return any(character in each for each in cells for character in characters)
+
+
+def _formulas(text: Column) -> np.ndarray:
+    """The cells that a spreadsheet would run. Patterns are slow, so numbers like -1.5 skip them."""
+    left = pc.ascii_rtrim(text, ".0123456789")
+    risky = ~pc.is_in(left, pa.array(["", "-"])).to_numpy()
+    risky[risky] = matches(text.filter(risky), FORMULA)
+    risky[risky] = ~matches(text.filter(risky), NUMBER)
+    return risky
 
 
 def unescape(column: Column) -> Column:

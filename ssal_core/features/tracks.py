@@ -12,7 +12,7 @@ import numpy as np
 from ssal_core.features.spec import FeatureSpec
 from ssal_core.features.trimming import start_up_length
 from ssal_core.features.windows import window_starts
-from ssal_core.parallel import spread
+from ssal_core.parallel import in_bundles, spread
 
 Result = TypeVar("Result")
 
@@ -62,7 +62,8 @@ def map_tracks(
     advance: Callable[[int], None] = lambda windows: None,
 ) -> Iterator[Result]:
     """Yield `task(track)` in order, spread over cores or a cluster."""
-    for done in spread(partial(_run, task), _bundles(tracks), light=True):
+    bundles = in_bundles(tracks, lambda track: len(track.values), POINTS_A_TASK)
+    for done in spread(partial(_run, task), bundles, light=True):
         for windows, result in done:
             advance(windows)
             yield result
@@ -71,18 +72,6 @@ def map_tracks(
 def _run(task: Callable[[Track], Result], bundle: list[Track]) -> list[tuple[int, Result]]:
     with _TURN if max(len(track.values) for track in bundle) < SHORT else nullcontext():
         return [(len(track.starts), task(track)) for track in bundle]
-
-
-def _bundles(tracks: Iterable[Track]) -> Iterator[list[Track]]:
-    bundle, points = [], 0
-    for track in tracks:
-        bundle.append(track)
-        points += len(track.values)
-        if points >= POINTS_A_TASK:
-            yield bundle
-            bundle, points = [], 0
-    if bundle:
-        yield bundle
 
 
 def bridge_gaps(column: np.ndarray) -> np.ndarray:

@@ -77,6 +77,14 @@ class Known:
     def _namesakes(self) -> Namesakes:
         return Namesakes(self.by_name)
 
+    @cached_property
+    def _least(self) -> tuple[int, float]:
+        """The rows and the days that a series needs to be judged."""
+        if not self.series:
+            return 0, 0
+        rows, days = min(each.rows for each in self.series), min(each.days for each in self.series)
+        return min(FEWEST_ROWS, rows // 2), min(FEWEST_DAYS, days / 2)
+
     def without_values(self) -> "Known":
         return Known(tuple(replace(each, recent=None, latest=0) for each in self.series))
 
@@ -107,8 +115,7 @@ class Known:
 
     def too_short(self, series: Series) -> str | None:
         """A sentence, if there is too little of it to tell what is normal."""
-        rows = min([FEWEST_ROWS, *(each.rows // 2 for each in self.series)]) if self.series else 0
-        days = min([FEWEST_DAYS, *(each.days / 2 for each in self.series)]) if self.series else 0
+        rows, days = self._least
         if len(series) < rows:
             has, needs = counted(len(series), "row"), counted(rows, "row")
         elif series.dated and _days(series) < days:

@@ -11,8 +11,8 @@ from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
 
+from ssal_core.data.merging import Merged
 from ssal_core.data.options import ReadOptions
 from ssal_core.data.series import Labelling, Series
 from ssal_core.errors import SsalError
@@ -28,8 +28,6 @@ from ssal_core.learning.settings import Settings
 from ssal_core.learning.tables import Table, is_named, series_from
 
 FORMAT, VERSION = "ssal-detector", 2
-# Log-odds. Rows judged before the days after them are known look a little odder than they are.
-WITHOUT_HINDSIGHT = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,14 +59,24 @@ class Detector:
                 replace(series, name=merged.series.name) if merged else series
             )
         else:
-            found = self.model.detect(whole)
-            assert found.score is not None and found.blame is not None
-            names = series.variables if len(whole.variables) > 1 else whole.variables
-            own = np.ix_(merged.new_rows, np.array([whole.variables.index(name) for name in names]))
-            score = expit(logit(found.score[merged.new_rows]) - WITHOUT_HINDSIGHT)
-            found = Detection(found.flags[own] & (score > 0.5)[:, None], score, found.blame[own])
+            found = self._after_their_past(merged, series.variables)
         labelling = apply_answers(series, found, [])
         return assign_types(series.values, labelling, self.examples, self.settings.window), problem
+
+    def _after_their_past(self, merged: Merged, variables: tuple[str, ...]) -> Detection:
+        """New rows lack hindsight, so a flag must also hold without the past's first third."""
+        whole, rows = merged.series, merged.new_rows
+        found = self.model.detect(whole)
+        assert found.score is not None and found.blame is not None
+        names = variables if len(whole.variables) > 1 else whole.variables
+        own = np.ix_(rows, np.array([whole.variables.index(name) for name in names]))
+        flags, score, cut = found.flags[own], found.score[rows], rows[0] // 3
+        nearer = whole.from_row(cut)
+        if flags.any() and cut and not self.known.too_short(nearer):
+            second = self.model.detect(nearer).score
+            assert second is not None
+            score = np.minimum(score, second[rows - cut])
+        return Detection(flags & (score > 0.5)[:, None], score, found.blame[own])
 
     def predict(self, values: Table, name: str = "", outside: Table | None = None) -> np.ndarray:
         """0 or 1 for each row of one series. One too short to judge gets a warning, and zeros.

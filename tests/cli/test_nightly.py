@@ -46,3 +46,29 @@ def test_an_array_follows_the_series_that_it_names():
     wave[610] += 30
     detector = Labeler({"web": wave[:600]}).detector()
     assert np.flatnonzero(detector.predict(wave[600:], "web")).tolist() == [10]
+
+
+def test_the_first_night_makes_the_project_and_the_second_adds_to_it(ssal, spiky, day, tmp_path):
+    path = tmp_path / "new.ssal"
+    assert len(ssal("add", spiky, "--project", path, "--json")["series"]) == 10
+    assert ssal("add", tmp_path / "s0.csv", "--project", path, "--json")["rows"] == {"s0": 24}
+
+
+def test_a_missing_detector_is_named(refusal, spiky):
+    assert refusal("score", "gone.json", spiky) == "Error: gone.json: No such file or directory."
+
+
+def test_many_series_are_scored_in_order_as_each_is_alone(ssal, project, tmp_path):
+    many = tmp_path / "many"
+    many.mkdir()
+    rng = np.random.default_rng(0)
+    waves = {f"w{n:02}": rng.normal(size=9000) + 30 * (rng.random(9000) < 5e-4) for n in range(20)}
+    for name, wave in waves.items():
+        pd.Series(wave.round(3), name="value").to_csv(many / f"{name}.csv", index=False)
+    ssal("export", project.path, "-o", tmp_path / "d.json")
+    ssal("score", tmp_path / "d.json", many, "-o", tmp_path / "out.csv")
+    scored, detector = pd.read_csv(tmp_path / "out.csv"), Detector.load(tmp_path / "d.json")
+    assert list(scored["series"].unique()) == list(waves)
+    for name, rows in scored.groupby("series"):
+        assert rows["label"].tolist() == detector.predict(rows["value"], name).tolist()
+    assert scored["label"].sum() > 20

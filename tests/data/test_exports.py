@@ -6,14 +6,17 @@ import zipfile
 from dataclasses import replace
 from xml.etree import ElementTree
 
+import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from ssal_core.data.answers import Answer
 from ssal_core.data.export import EXPORTS, write_export
+from ssal_core.data.parsing.cells import matches
 from ssal_core.data.series import Source
-from ssal_core.data.spreadsheet import to_csv, to_xlsx
+from ssal_core.data.spreadsheet import FORMULA, NUMBER, to_csv, to_xlsx
 from ssal_core.errors import SsalError
 
 NEWEST_FIRST = (
@@ -205,3 +208,18 @@ def test_text_stays_text_in_spreadsheets():
     sheet = openpyxl.load_workbook(io.BytesIO(to_xlsx({"a/b": frame}))).active
     cells = [(cell.value, cell.data_type) for row in sheet["A2:B3"] for cell in row]
     assert cells == [("=1+1", "s"), (-1.5, "n"), ("{=A1}", "s"), (2, "n")]
+
+
+def test_the_quick_csv_writer_agrees_with_a_cell_by_cell_one():
+    def field(text):
+        text = f"'{text}" if re.search(FORMULA, text) and not is_number(text) else text
+        return '"' + text.replace('"', '""') + '"' if re.search('[",;\t\r\n]|^ ', text) else text
+
+    def is_number(text):
+        return matches(pa.chunked_array([[text]]), NUMBER)[0]
+
+    rng = np.random.default_rng(0)
+    for letters in ("-.19", "-1e", "a-+=@'1", '-1 ,;"\t', "ab "):
+        cells = ["".join(rng.choice(list(letters), rng.integers(5))) for _ in range(80)]
+        expected = "".join(f"{field(cell)},1\n" for cell in ["x", *cells])
+        assert to_csv(pd.DataFrame({"x": cells, 1: 1})).decode() == expected

@@ -21,6 +21,7 @@ from ssal_core.data.parsing.cells import Column, is_text, main_kind, matches, to
 from ssal_core.data.parsing.numbers import plain_numbers
 from ssal_core.data.series import UNTYPED, Series
 from ssal_core.data.spreadsheet import ROWS_AT_ONCE, write_csv
+from ssal_core.parallel import in_bundles
 
 CELLS_AT_ONCE = 500_000
 
@@ -28,21 +29,9 @@ CELLS_AT_ONCE = 500_000
 def write_rows_csv(items: Iterable[Labelled], answers: Sequence[Answer], out: BinaryIO) -> None:
     with _aligned(items, typed=False) as (schema, tables):
         write_csv(schema.empty_table(), out)
-        for table in _gathered(tables):
-            write_csv(table, out, header=False)
-
-
-def _gathered(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
-    """Short series go together, since the writer compiles its patterns anew for every chunk."""
-    waiting, cells = [], 0
-    for table in tables:
-        waiting.append(table)
-        cells += table.num_rows * table.num_columns
-        if cells >= CELLS_AT_ONCE:
-            yield pa.concat_tables(waiting).combine_chunks()
-            waiting, cells = [], 0
-    if waiting:
-        yield pa.concat_tables(waiting).combine_chunks()
+        # Short series go together, since the writer compiles its patterns anew for every chunk.
+        for bundle in in_bundles(tables, lambda t: t.num_rows * t.num_columns, CELLS_AT_ONCE):
+            write_csv(pa.concat_tables(bundle).combine_chunks(), out, header=False)
 
 
 def write_rows_parquet(items: Iterable[Labelled], answers: Sequence[Answer], out: BinaryIO) -> None:
