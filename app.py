@@ -4,7 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from ssal_core.ui import server, session
+from ssal_core.ui import session
+from ssal_core.ui.server import asgi
 
 
 def navigate() -> None:
@@ -34,7 +35,7 @@ def navigate() -> None:
 # With a function as the entry point, a deep link cannot run a page without the shared set-up.
 app = st.App(
     navigate,
-    routes=server.routes(Path(__file__).with_name("pages")),
-    middleware=server.middleware(),
-    lifespan=server.lifespan,
+    routes=asgi.routes(Path(__file__).with_name("pages")),
+    middleware=asgi.middleware(),
+    lifespan=asgi.lifespan,
 )

@@ -13,11 +13,11 @@ import numpy as np
 from ssal_core.data.read import read_data
 from ssal_core.evaluation.simulation import Simulation
 from ssal_core.learning.settings import PRESETS
-from ssal_core.learning.windows.state import Round
+from ssal_core.learning.windows.state import LoopState
 from ssal_core.learning.windows.strategies import STRATEGIES, Strategy
 
 
-def measure(strategy: Strategy, state: Round) -> tuple[float, float, float]:
+def measure(strategy: Strategy, state: LoopState) -> tuple[float, float, float]:
     """Seconds, CPU seconds, and the megabytes that the pick itself takes."""
     offered = np.flatnonzero(state.unlabelled)
     wall, cpu = time.perf_counter(), time.process_time()

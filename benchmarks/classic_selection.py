@@ -8,8 +8,8 @@ from joblib import parallel_config
 from mlxtend.feature_selection import SequentialFeatureSelector
 
 from ssal_core.data.read import read_data
+from ssal_core.features.classic.names import CLASSIC
 from ssal_core.features.extract import build_pool
-from ssal_core.features.pool.names import CLASSIC
 from ssal_core.features.selection import cross_validate, select_features
 from ssal_core.features.selection.correlation import uncorrelated
 from ssal_core.features.selection.scoring import shuffled_folds

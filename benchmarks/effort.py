@@ -45,7 +45,7 @@ class OneAnswerBehind(Labeler):
 
     def answer(self, question, ranges):
         reach = Answer(*question.span, "anomalous", tuple(ranges)).reach
-        queued = self._book.current().learner.questions(1, [question.reach, reach])
+        queued = self._store.current().learner.questions(1, [question.reach, reach])
         super().answer(question, ranges)
         self.ahead = next(iter(queued), None)
 

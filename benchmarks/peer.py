@@ -19,7 +19,7 @@ from ssal_core.learning.settings import PRESETS
 from ssal_core.learning.verdicts import ANOMALOUS, NORMAL, UNKNOWN
 from ssal_core.learning.windows.learner import WindowLearner
 from ssal_core.learning.windows.loop import Loop
-from ssal_core.learning.windows.state import Lesson, Pick, Round
+from ssal_core.learning.windows.state import LoopState, Pick, TrainingSet
 
 warnings.filterwarnings("ignore", module="skactiveml")  # about fitting before any answer
 
@@ -31,20 +31,20 @@ class PeerLoop(Loop):
     # Processor time spent scoring windows for our tables, which is no part of the peer's own step.
     scoring_seconds = 0.0
 
-    def _self_train(self, lesson: Lesson, previous: Round | None) -> Round:
-        features, seed, answered = lesson.pool.features, lesson.settings.seed, lesson.answered
+    def _self_train(self, training: TrainingSet, previous: LoopState | None) -> LoopState:
+        features, seed, answered = training.pool.features, training.settings.seed, training.answered
         forest = RandomForestClassifier(20, random_state=seed)
         model = SklearnClassifier(forest, classes=[0, 1], missing_label=UNKNOWN, random_state=seed)
-        model.fit(features[lesson.trainable], answered[lesson.trainable])
-        probability = expit(lesson.pool.suspicion)  # our prior, until it has met both classes
+        model.fit(features[training.trainable], answered[training.trainable])
+        probability = expit(training.pool.suspicion)  # our prior, until it has met both classes
         if NORMAL in answered and ANOMALOUS in answered:
             began = time.process_time()
             probability = model.predict_proba(features)[:, 1]
             PeerLoop.scoring_seconds += time.process_time() - began
-        return Round(lesson, model, probability, np.full_like(answered, UNKNOWN))
+        return LoopState(training, model, probability, np.full_like(answered, UNKNOWN))
 
-    def _pick(self, state: Round, offered: np.ndarray, rng: np.random.Generator) -> Pick:
-        features, answered = state.lesson.pool.features, state.lesson.answered
+    def _pick(self, state: LoopState, offered: np.ndarray, rng: np.random.Generator) -> Pick:
+        features, answered = state.training.pool.features, state.training.answered
         sampler = UncertaintySampling(missing_label=UNKNOWN, random_state=int(rng.integers(2**31)))
         chosen = sampler.query(features, answered, state.model, False, candidates=offered)
         return Pick(int(chosen[0]), "The peer is least sure about this window.")

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from ssal_core.ui import asking, session
+from ssal_core.ui import session
+from ssal_core.ui.screens import asking
 
 current = session.opened()
 if current.project.database.get("audit") is None:

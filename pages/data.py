@@ -11,7 +11,9 @@ from ssal_core.data.read import NoSeries
 from ssal_core.errors import SsalError
 from ssal_core.learning.settings import Settings
 from ssal_core.project import catalogue
-from ssal_core.ui import access, column_controls, importing, open_projects, preview, session
+from ssal_core.ui import session
+from ssal_core.ui.screens import column_controls, importing, preview
+from ssal_core.ui.server import access, open_projects
 from ssal_core.ui.text import plain
 
 BLANKS = {"Normal": "normal", "Not labelled yet": "unlabelled"}

@@ -4,7 +4,8 @@ import streamlit as st
 
 from ssal_core.evaluation.work import Truth
 from ssal_core.project import outputs
-from ssal_core.ui import audit_panel, own_detector_panel, scoring_panel, session
+from ssal_core.ui import session
+from ssal_core.ui.screens import audit_panel, own_detector_panel, scoring_panel
 
 current = session.opened()
 snapshot = session.snapshot(current)

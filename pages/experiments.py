@@ -7,10 +7,11 @@ import streamlit as st
 
 from ssal_core.data.spreadsheet import to_csv, to_xlsx
 from ssal_core.evaluation.experiments import summarise, variants
-from ssal_core.learning.checks import SETTINGS
+from ssal_core.learning.setting_specs import SETTINGS
 from ssal_core.learning.settings import PRESETS
 from ssal_core.project import research
-from ssal_core.ui import plots, session, widgets
+from ssal_core.ui import session, widgets
+from ssal_core.ui.charts import plots
 
 MEASURES = {
     "f1": "F1 on held-out series",

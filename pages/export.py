@@ -6,7 +6,8 @@ import streamlit as st
 
 from ssal_core.data.export import EXPORTS
 from ssal_core.project import outputs
-from ssal_core.ui import access, launch, session, widgets
+from ssal_core.ui import session, widgets
+from ssal_core.ui.server import access, launch
 
 current = session.opened()
 snapshot = session.snapshot(current)

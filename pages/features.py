@@ -9,7 +9,8 @@ from ssal_core.data.notes import counted
 from ssal_core.features.spec import SIGNALS
 from ssal_core.learning.windows.classifiers import CLASSIFIERS
 from ssal_core.project import research
-from ssal_core.ui import plots, session, widgets
+from ssal_core.ui import session, widgets
+from ssal_core.ui.charts import plots
 
 SETS = {
     "pool": "The classic pool of 162",

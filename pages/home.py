@@ -7,7 +7,9 @@ import streamlit as st
 from ssal_core.data.demos import DEMOS
 from ssal_core.data.notes import counted
 from ssal_core.project import catalogue, news, queues, review
-from ssal_core.ui import progress_data, reviewing, session, widgets
+from ssal_core.ui import session, widgets
+from ssal_core.ui.charts import progress_data
+from ssal_core.ui.screens import reviewing
 from ssal_core.ui.text import plain
 
 STEPS = {
@@ -85,7 +87,6 @@ if counts["answers"]:
     parts.append(counted(counts["answers"], "answer"))
 incidents = counted(counts["checked"] + counts["unchecked"], "incident")
 parts.append(f"{incidents}, {counts['checked']:,} checked")
-parts += ["its own labels stay hidden, to score the model"] * any(s.truth for s in dataset)
-facts.markdown(
-    " · ".join(parts) + " :gray-badge[Generated data]" * any(s.generated for s in dataset)
-)
+if any(series.truth for series in dataset):
+    parts.append("its own labels stay hidden, to score the model")
+facts.markdown(" · ".join(parts) + session.generated_badge(snapshot))

@@ -9,7 +9,8 @@ from ssal_core.data.notes import counted
 from ssal_core.errors import SsalError
 from ssal_core.project import catalogue
 from ssal_core.project.project import Project
-from ssal_core.ui import access, open_projects, session, widgets
+from ssal_core.ui import session, widgets
+from ssal_core.ui.server import access, open_projects
 from ssal_core.ui.text import plain
 
 

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from ssal_core.ui import reviewing, session
+from ssal_core.ui import session
+from ssal_core.ui.screens import reviewing
 
 current = session.opened()
 session.snapshot(current, fresh=False)

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from ssal_core.errors import SsalError
-from ssal_core.learning.checks import SETTINGS
+from ssal_core.learning.setting_specs import SETTINGS
 from ssal_core.learning.settings import EVENT_SETTINGS, PRESETS
 from ssal_core.project import anomaly_types
 from ssal_core.ui import session

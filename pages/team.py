@@ -8,7 +8,8 @@ import streamlit as st
 from ssal_core.data.answers import Answer
 from ssal_core.data.notes import counted
 from ssal_core.project import team
-from ssal_core.ui import access, session, sign_in, widgets
+from ssal_core.ui import session, widgets
+from ssal_core.ui.server import access, sign_in
 from ssal_core.ui.text import plain
 
 current = session.opened()

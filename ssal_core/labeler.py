@@ -10,20 +10,20 @@ import numpy as np
 import pandas as pd
 
 from ssal_core.data.answers import Answer
+from ssal_core.data.frames import Frame, is_named, series_from
 from ssal_core.data.merging import IfDifferent, named_like
 from ssal_core.data.ranges import as_list, as_ranges, joined
 from ssal_core.data.series import Series
 from ssal_core.errors import SsalError
 from ssal_core.evaluation.figures import labelled_figure
-from ssal_core.learning.checks import check_settings
 from ssal_core.learning.detector import Detector
 from ssal_core.learning.learner import Learner, Question
 from ssal_core.learning.methods import LEARNERS
+from ssal_core.learning.setting_specs import check_settings
 from ssal_core.learning.settings import PRESETS, Settings
-from ssal_core.learning.tables import Table, is_named, series_from
 from ssal_core.project import review
 from ssal_core.project.additions import Added
-from ssal_core.project.books import InFile, InMemory
+from ssal_core.project.labeler_stores import InFile, InMemory
 from ssal_core.project.project import Project
 
 if TYPE_CHECKING:
@@ -55,11 +55,11 @@ class Labeler:
 
     def __init__(
         self,
-        series: Mapping[str, Table],
+        series: Mapping[str, Frame],
         seed: int = 0,
         settings: Settings | str | None = None,
         method: type[Learner] | None = None,
-        outside: Mapping[str, Table] | None = None,
+        outside: Mapping[str, Frame] | None = None,
     ) -> None:
         if isinstance(settings, str):
             if settings not in PRESETS:
@@ -68,7 +68,7 @@ class Labeler:
         settings = replace(settings or Settings(), seed=seed)
         check_settings(settings)
         made, self._who = _series_from(series, outside), WHO
-        self._book: InMemory | InFile = InMemory(
+        self._store: InMemory | InFile = InMemory(
             [each for each, _ in made], settings, method or LEARNERS[settings.learner]
         )
         # Each series' key and index as they were given, and the point that each row became.
@@ -89,14 +89,14 @@ class Labeler:
             The name that answers are saved under.
         """
         labeler = cls.__new__(cls)
-        labeler._book, labeler._who, labeler._given = InFile(Project(Path(path))), who, {}
+        labeler._store, labeler._who, labeler._given = InFile(Project(Path(path))), who, {}
         return labeler
 
     def add(
         self,
-        series: Mapping[str, Table],
+        series: Mapping[str, Frame],
         if_different: IfDifferent | None = None,
-        outside: Mapping[str, Table] | None = None,
+        outside: Mapping[str, Frame] | None = None,
     ) -> Added:
         """Add series, or rows to those that it has. Every answer stays on its own times.
 
@@ -114,15 +114,15 @@ class Labeler:
         What happened, as sentences when printed: the new `series`, the `rows` gained and the rows
         `changed` by series, and how many answered places are `to_review` (see `outdated`).
         """
-        known, coming = {each.name: each for each in self._book.current().dataset}, []
+        known, coming = {each.name: each for each in self._store.current().dataset}, []
         for (each, _), table in zip(_series_from(series, outside), series.values(), strict=True):
             nameless = each.name in known and not is_named(table)
             coming.append(named_like(each, known[each.name].variables) if nameless else each)
-        return self._book.add(coming, if_different)
+        return self._store.add(coming, if_different)
 
     def outdated(self) -> list[Question]:
         """Questions on the rows whose values have changed since they were answered."""
-        snapshot = self._book.current()
+        snapshot = self._store.current()
         return [
             Question(*span, drawn, CHANGED, edition=snapshot.history.edition)
             for span, drawn in review.changed_places(snapshot)
@@ -134,7 +134,7 @@ class Labeler:
         It has `series`, `start` and `stop` (rows in time order, stop excluded), `reason`, and
         `proposed`: the ranges that the model takes to be anomalous, which may reach past it.
         """
-        snapshot = self._book.current()
+        snapshot = self._store.current()
         asked = snapshot.learner.questions()
         return replace(asked[0], edition=snapshot.history.edition) if asked else None
 
@@ -161,7 +161,7 @@ class Labeler:
         exact = tuple(as_list(joined(as_ranges(given))))
         span = question.series, int(question.start), int(question.stop)
         answer = Answer(*span, "anomalous" if exact else "normal", exact, who=self._who)
-        self._book.answer(answer, self._edition_of(question))
+        self._store.answer(answer, self._edition_of(question))
 
     def plot(self, what: Question | str) -> "Figure":
         """A Plotly figure of a series with its labels, or of a question with what it proposes.
@@ -171,7 +171,7 @@ class Labeler:
         what
             A question, or a series' name. Hovering shows the row numbers that `answer` takes.
         """
-        snapshot = self._book.current()
+        snapshot = self._store.current()
         question = what if isinstance(what, Question) else None
         series = self._series(question.series if question else str(what))
         if question and self._edition_of(question) != snapshot.history.edition:
@@ -184,7 +184,7 @@ class Labeler:
         A series that has grown is in time order.
         """
         labels = {}
-        for series, labelling in self._book.current().labellings():
+        for series, labelling in self._store.current().labellings():
             name, rows, places = self._given.get(series.name, (series.name, None, ()))
             flags = labelling.labels.anomalous.astype(int)
             if len(places) == len(series):
@@ -202,7 +202,7 @@ class Labeler:
         `start` and `stop` are rows as in a question, and `first` and `last` the times of the
         first and last of them. `source` is "person" where a person gave every point.
         """
-        snapshot = self._book.current()
+        snapshot = self._store.current()
         table = review.events(snapshot)
         order = np.lexsort((table["start"], table["series"].map(snapshot.positions)))
         table = table.iloc[order].reset_index(drop=True)
@@ -223,21 +223,21 @@ class Labeler:
         history
             Whether it holds each series' recent values, which it needs to judge a day alone.
         """
-        return self._book.current().detector(history)
+        return self._store.current().detector(history)
 
     def _series(self, name: str) -> Series:
-        snapshot = self._book.current()
+        snapshot = self._store.current()
         if name not in snapshot.positions:
             raise SsalError(f"There is no series {name!r}.")
         return snapshot.series(name)
 
     def _edition_of(self, question: Question) -> int:
-        now = self._book.current().history.edition
+        now = self._store.current().history.edition
         return now if question.edition is None else question.edition
 
 
 def _series_from(
-    tables: Mapping[str, Table], outside: Mapping[str, Table] | None
+    tables: Mapping[str, Frame], outside: Mapping[str, Frame] | None
 ) -> list[tuple[Series, np.ndarray]]:
     if not isinstance(tables, Mapping) or not tables or len({*map(str, tables)}) < len(tables):
         raise SsalError("Give a dictionary with at least one series, each under its own name.")

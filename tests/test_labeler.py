@@ -8,7 +8,7 @@ from ssal_core.data.series import runs
 from ssal_core.errors import SsalError
 from ssal_core.evaluation.simulation import Simulation
 from ssal_core.learning.settings import PRESETS, Settings
-from ssal_core.project.desk import Desk, Visit
+from ssal_core.project.leases import QuestionLeases, TabRequest
 from ssal_core.project.project import Project
 from ssal_core.project.workspace import Workspace
 from tests.learning.signals import daily, dated
@@ -47,7 +47,9 @@ def test_answering_everything_gives_the_true_labels_and_then_no_question(dataset
 def test_python_a_project_the_page_and_a_simulation_ask_the_same(dataset, spiky, tmp_path):
     settings = Settings(holdout=0, seed=3)
     project = Project.create(tmp_path / "p.ssal", "P", read_data(spiky), settings)
-    on_page = Desk(project).questions(Visit("tab", "me"), Workspace(project).current())[0]
+    on_page = QuestionLeases(project).questions(
+        TabRequest("tab", "me"), Workspace(project).current()
+    )[0]
     asked = answer_truly(Labeler(frames_of(dataset), seed=3), dataset, 5)
     assert on_page == asked[0]
     assert answer_truly(Labeler.open(project.path), dataset, 3) == asked[:3]

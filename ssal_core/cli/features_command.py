@@ -8,7 +8,7 @@ from ssal_core.cli import common
 from ssal_core.cli.setting_options import setting_options
 from ssal_core.data.options import ReadOptions
 from ssal_core.features.extract import feature_table
-from ssal_core.learning.checks import check_settings
+from ssal_core.learning.setting_specs import check_settings
 from ssal_core.learning.settings import Settings
 from ssal_core.parallel import cluster
 

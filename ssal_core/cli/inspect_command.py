@@ -5,7 +5,7 @@ import click
 import pandas as pd
 
 from ssal_core.cli import common
-from ssal_core.data.dataset import Loaded
+from ssal_core.data.dataset import FileSeries
 from ssal_core.data.options import ReadOptions
 from ssal_core.data.read import read_data
 
@@ -32,7 +32,7 @@ def command(data: Path, as_json: bool, options: ReadOptions) -> None:
     return None
 
 
-def _describe(item: Loaded) -> dict[str, object]:
+def _describe(item: FileSeries) -> dict[str, object]:
     labels = item.exported.labels if item.exported else item.series.truth
     return {
         "name": item.series.name,

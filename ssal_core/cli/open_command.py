@@ -10,11 +10,11 @@ from ssal_core.data.export.overwriting import is_project
 from ssal_core.data.files import stamp
 from ssal_core.data.merging import IfDifferent
 from ssal_core.data.options import ReadOptions
-from ssal_core.learning.checks import SETTINGS
+from ssal_core.learning.setting_specs import SETTINGS
 from ssal_core.learning.settings import PRESETS
 from ssal_core.project import catalogue
 from ssal_core.project.project import Project
-from ssal_core.ui import launch
+from ssal_core.ui.server import launch
 
 
 @click.command("open")

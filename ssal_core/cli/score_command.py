@@ -10,12 +10,12 @@ import pandas as pd
 
 from ssal_core.cli import common
 from ssal_core.cli.projects import trained
-from ssal_core.data.dataset import Labelled, Loaded, Skipped
+from ssal_core.data.dataset import ExportItem, FileSeries, Skipped
 from ssal_core.data.export import EXPORTS, events, write_export
 from ssal_core.data.export.overwriting import is_project
 from ssal_core.data.options import ReadOptions
 from ssal_core.data.read import iter_data
-from ssal_core.data.series import Labelling, Series
+from ssal_core.data.series import FinalLabels, Series
 from ssal_core.data.spreadsheet import to_csv
 from ssal_core.learning.detector import Detector
 from ssal_core.parallel import cluster, forked, in_bundles, spread
@@ -70,7 +70,7 @@ def command(
 
 def _usable(
     data: Path, options: ReadOptions, detector: Detector, keep_originals: bool
-) -> Iterator[Loaded]:
+) -> Iterator[FileSeries]:
     said: set[str | None] = {None}
     for item in iter_data(data, options, common.progress("Scoring"), keep_originals=keep_originals):
         if isinstance(item, Skipped):
@@ -82,21 +82,21 @@ def _usable(
         yield item
 
 
-def _judged(items: Iterable[Loaded], detector: Detector, run: Callable) -> Iterator[Labelled]:
+def _judged(items: Iterable[FileSeries], detector: Detector, run: Callable) -> Iterator[ExportItem]:
     waiting, sent = tee(in_bundles(items, lambda item: item.series.values.size, POINTS_A_TASK))
     unlabelled = ([replace(item.series, truth=None) for item in bundle] for bundle in sent)
     for verdicts in run(partial(_judge, detector), unlabelled):
         for item, (labelling, problem) in zip(next(waiting), verdicts, strict=True):
             if problem:
                 common.say(f"{item.series.name}: {problem}")
-            yield Labelled(replace(item.series, truth=None), item.original, labelling)
+            yield ExportItem(replace(item.series, truth=None), item.original, labelling)
 
 
-def _judge(detector: Detector, bundle: list[Series]) -> list[tuple[Labelling, str | None]]:
+def _judge(detector: Detector, bundle: list[Series]) -> list[tuple[FinalLabels, str | None]]:
     return list(map(detector.judge, bundle))
 
 
-def _new_incidents(items: Iterable[Labelled], detector: Detector, form: str) -> bytes:
+def _new_incidents(items: Iterable[ExportItem], detector: Detector, form: str) -> bytes:
     rows, last_point = [], events.COLUMNS.index("last_point")
     for item in items:
         new = range(detector.known.first_new_row(item.series), len(item.series))

@@ -11,7 +11,7 @@ from ssal_core.cli.setting_options import setting_options
 from ssal_core.data.options import ReadOptions
 from ssal_core.errors import SsalError
 from ssal_core.evaluation.feature_study import prepare_study
-from ssal_core.learning.checks import check_settings
+from ssal_core.learning.setting_specs import check_settings
 from ssal_core.learning.settings import Settings
 from ssal_core.learning.windows.classifiers import CLASSIFIERS
 from ssal_core.parallel import cluster

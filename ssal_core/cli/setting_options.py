@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ssal_core.cli.common import Command
-from ssal_core.learning.checks import SETTINGS
+from ssal_core.learning.setting_specs import SETTINGS
 from ssal_core.learning.settings import Settings
 
 

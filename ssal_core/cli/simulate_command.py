@@ -9,7 +9,7 @@ from ssal_core.cli.projects import is_project
 from ssal_core.cli.setting_options import setting_options
 from ssal_core.data.options import ReadOptions
 from ssal_core.evaluation.experiments import run_grid, summarise, variants
-from ssal_core.learning.checks import SETTINGS
+from ssal_core.learning.setting_specs import SETTINGS
 from ssal_core.learning.settings import PRESETS
 from ssal_core.parallel import cluster
 from ssal_core.project.project import Project

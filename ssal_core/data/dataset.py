@@ -7,7 +7,7 @@ import numpy as np
 
 from ssal_core.data.answers import Answer
 from ssal_core.data.options import ReadOptions
-from ssal_core.data.series import Labelling, Labels, Series
+from ssal_core.data.series import FinalLabels, Labels, Series
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Exported:
 
 
 @dataclass(frozen=True, eq=False)
-class Loaded:
+class FileSeries:
     series: Series
     original: bytes  # the rows as they came (see `originals`); empty if they were not kept
     columns: Columns
@@ -62,7 +62,7 @@ class Note:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    loaded: list[Loaded]
+    loaded: list[FileSeries]
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     options: ReadOptions = field(default_factory=ReadOptions)  # for reading more of the same
@@ -73,10 +73,10 @@ class Dataset:
 
 
 @dataclass(frozen=True, eq=False)
-class Labelled:
+class ExportItem:
     series: Series
     original: bytes
-    labelling: Labelling
+    labelling: FinalLabels
 
 
 def natural_key(name: str) -> list[str | int]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ssal_core.data.answers import Answer
 from ssal_core.data.merging import Merged
-from ssal_core.data.ranges import Range, Span, as_list, as_ranges, between, joined
+from ssal_core.data.ranges import Range, Span, as_list, as_ranges, between, joined, without
 from ssal_core.data.series import runs
 
 
@@ -112,6 +112,6 @@ class History:
             before = as_ranges(each for edition, each in given if edition < growth.revision)
             since = as_ranges(each for edition, each in given if edition >= growth.revision)
             end = int(np.r_[changed, before, since].max())
-            fine = np.r_[between(changed, end), between(joined(before), end), since]
-            found[growth.series] += as_list(between(joined(fine), end))
+            fine = np.r_[between(joined(before), end), since]
+            found[growth.series] += as_list(without(changed, fine, end))
         return [(name, *r) for name, own in found.items() for r in as_list(joined(as_ranges(own)))]

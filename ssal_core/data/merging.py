@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from ssal_core.data.clock import usual_step
 from ssal_core.data.series import UNLABELLED, Labels, Outside, Series
 from ssal_core.errors import SsalError
 
@@ -195,7 +196,7 @@ def _check_alike(stored: Series, new: Series, merged: Merged) -> None:
     """Where no shared rows vouch for it, new data must at least resemble the old."""
     if merged.agreeing >= ENOUGH or min(len(stored), merged.added.sum()) < ENOUGH:
         return
-    steps = sorted(map(usual_step, (stored, new)))
+    steps = sorted(map(_pace, (stored, new)))
     among = (new.times > stored.times[0]) & (new.times < stored.times[-1])
     if steps[0] and steps[1] > OTHER_PACE * steps[0] and not among.all():
         raise OtherData("its rows come at quite another pace")
@@ -223,10 +224,8 @@ def _lie_apart(old: np.ndarray, fresh: np.ndarray) -> bool:
     return bool(min(widths) > 0 and max(bottom - high, low - top) > max(widths))
 
 
-def usual_step(series: Series) -> float:
-    """Between the last rows, in microseconds for dates; 0 if time never moves."""
-    steps = np.diff(series.times[-1000:]).astype(float)
-    return float(np.median(steps[steps > 0])) if steps.any() else 0.0
+def _pace(series: Series) -> float:
+    return usual_step(series.times[-1000:])
 
 
 def _overlap_at(stored: Series, new: Series) -> int | None:
@@ -245,6 +244,6 @@ def _overlap_at(stored: Series, new: Series) -> int | None:
 
 def _timed_from(stored: Series, new: Series, first: int) -> Series:
     known = stored.times[first : first + len(new)]
-    later = (usual_step(stored) or 1) * np.arange(1, len(new) - len(known) + 1)
+    later = (_pace(stored) or 1) * np.arange(1, len(new) - len(known) + 1)
     later = later.astype("m8[us]" if stored.dated else stored.times.dtype)
     return replace(new, times=np.r_[known, stored.times[-1] + later])

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ssal_core.data.clock import long_gaps, ticks
 from ssal_core.data.series import Series
 
-LONG_GAP = 20  # times the usual step
 FAR_OFF = 10  # times the span of all the other points
 
 
@@ -26,14 +26,14 @@ def counted(number: int, one: str, many: str | None = None) -> str:
 
 
 def _odd_times(times: np.ndarray) -> Iterator[str]:
-    numbers = times.view(np.int64) if times.dtype.kind == "M" else times
+    numbers = ticks(times)
     steps = np.diff(numbers)
     if (repeated := steps == 0).any():
         count, first = counted(int(repeated.sum()), "repeated time"), times[repeated.argmax()]
         yield f"{count}, the first at {_show(first)}. Every row is kept."
     if len(steps) < 3 or repeated.all() or steps.min() == steps.max():
         return
-    long = steps > LONG_GAP * np.median(steps[~repeated])
+    long = long_gaps(times)
     for end in (0, -1):
         if long[end] and steps[end] > FAR_OFF * float(numbers[-2] - numbers[1]):
             long[end] = False

@@ -96,7 +96,7 @@ class Source(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Labelling:
+class FinalLabels:
     """The product's result for one series."""
 
     labels: Labels  # `by_variable` is always given

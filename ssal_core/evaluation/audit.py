@@ -17,7 +17,7 @@ from ssal_core.data.ranges import (
 )
 from ssal_core.learning.events.questions import WIDTH
 from ssal_core.learning.learner import Guesses, Learner
-from ssal_core.learning.quality import Evidence, Tally, likely_misses, unforeseen_misses
+from ssal_core.learning.quality import ErrorCount, Evidence, likely_misses, unforeseen_misses
 
 
 @dataclass(frozen=True)
@@ -80,4 +80,4 @@ def weigh(answered: Iterable[tuple[Drawn, Sequence[Range]]]) -> Evidence:
             here = (middles >= drawn.span[1]) & (middles < drawn.span[2])
             errors.append(np.count_nonzero(here & (covered(others, *own.T) == 0)))
         totals += np.array([[drawn.false, errors[0]], [drawn.missed, errors[1]]])
-    return Evidence(*(Tally(expected, int(found)) for expected, found in totals.tolist()))
+    return Evidence(*(ErrorCount(expected, int(found)) for expected, found in totals.tolist()))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ssal_core.data.series import Series
 from ssal_core.features.tracks import bridge_gaps
-from ssal_core.learning.labelling import Detection
+from ssal_core.learning.final_labels import ModelOutput
 
 RATE = 0.01  # the share of points that the detectors without a natural threshold flag
 Rule = Callable[[np.ndarray, int], tuple[np.ndarray, np.ndarray]]  # (values, seed) → flags, scores
@@ -47,10 +47,10 @@ BASELINES: dict[str, Rule] = {
 }
 
 
-def run_baseline(name: str, series: Series) -> Detection:
+def run_baseline(name: str, series: Series) -> ModelOutput:
     results = [
         BASELINES[name](bridge_gaps(column), zlib.crc32(f"{series.name}/{index}".encode()))
         for index, column in enumerate(series.values.T)
     ]
     flags, scores = (np.column_stack(parts) for parts in zip(*results, strict=True))
-    return Detection(flags & ~np.isnan(series.values), scores.max(axis=1))
+    return ModelOutput(flags & ~np.isnan(series.values), scores.max(axis=1))

@@ -12,10 +12,10 @@ from ssal_core.errors import SsalError
 from ssal_core.evaluation.granularity import counts, findings
 from ssal_core.evaluation.metrics import Counts, share
 from ssal_core.evaluation.tally import Tally, tally
-from ssal_core.learning.labelling import Detection
+from ssal_core.learning.final_labels import ModelOutput
 from ssal_core.parallel import Progress, no_progress
 
-Detect = Callable[[Series], Detection]
+Detect = Callable[[Series], ModelOutput]
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +94,7 @@ def _figures(tallies: Sequence[Tally], granularity: str) -> dict[str, float]:
     return vars(total) | scores
 
 
-def outcomes(series: Series, detection: Detection) -> dict[str, np.ndarray]:
+def outcomes(series: Series, detection: ModelOutput) -> dict[str, np.ndarray]:
     """Which points are hits, misses and false alarms."""
     assert series.truth is not None
     flagged, truth = detection.flags.reshape(len(series), -1).any(axis=1), series.truth.anomalous

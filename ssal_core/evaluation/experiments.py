@@ -12,9 +12,9 @@ import pandas as pd
 from ssal_core.data.series import Series
 from ssal_core.errors import SsalError
 from ssal_core.evaluation.simulation import Simulation
-from ssal_core.learning.checks import check_settings
 from ssal_core.learning.learner import Description
 from ssal_core.learning.methods import LEARNERS
+from ssal_core.learning.setting_specs import check_settings
 from ssal_core.learning.settings import PRESETS, Settings
 from ssal_core.parallel import Progress, no_progress, spread
 

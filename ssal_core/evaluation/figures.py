@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ssal_core.data.ranges import as_ranges, touching
-from ssal_core.data.series import Labelling, Series, Source, runs
+from ssal_core.data.series import FinalLabels, Series, Source, runs
 from ssal_core.evaluation import palette
 from ssal_core.evaluation.thinning import thin
 from ssal_core.features.outside import alarms
@@ -19,7 +19,7 @@ MOST_POINTS, MOST_VARIABLES = 20_000, 8
 AROUND = 150  # rows to each side of a question, at least
 
 
-def labelled_figure(series: Series, labelling: Labelling, question: Question | None) -> "Figure":
+def labelled_figure(series: Series, labelling: FinalLabels, question: Question | None) -> "Figure":
     from plotly.subplots import make_subplots
 
     first, last, title = 0, len(series), escape(series.name)

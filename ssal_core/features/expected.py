@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
+from ssal_core.data.clock import DAY, ticks, usual_step
 from ssal_core.features.candidates.deviations import season_on_grid, spread
 from ssal_core.features.candidates.readings import SPARSEST, counting_steps, time_slots
 from ssal_core.features.residual.robust import sample
 
 MOST_POINTS = 40_000  # that one expectation is worked out from
-DAY = 86_400e6  # microseconds
 SPREADS = 3  # to each side of the expected value
 
 
@@ -48,8 +48,7 @@ def expectation(
     reach = np.interp(usual, levels, [SPREADS * spread(sample(misses[rows]))[0] for rows in order])
     # A coarse sensor mostly repeats one reading, and its next one is normal too.
     reach = np.maximum(reach, np.quantile(np.abs(misses), 0.85))
-    clock = times[part].view(np.int64) if times.dtype.kind == "M" else times[part]
-    step = float(np.median(np.diff(clock)))
+    step = usual_step(times[part])
     return Expected(first, middle + extent * usual.astype(float), extent * reach, period * step)
 
 
@@ -58,8 +57,8 @@ def echoes(
 ) -> dict[str, np.ndarray]:
     """By name, the values at the same time on other days and weeks, or in the next periods."""
     dated = times.dtype.kind == "M"
-    clock = times.view(np.int64) if dated else times
-    step = np.median(np.diff(clock[rows[0] : rows[0] + 999])) if rows[-1] > rows[0] else 1
+    clock = ticks(times)
+    step = usual_step(times[rows[0] : rows[0] + 999]) or 1
     lags = {"Period before": -period, "Period after": period}
     if dated and step < DAY / 2 and clock[-1] - clock[0] > 2 * DAY and not 0 < period < 0.9 * DAY:
         middle, lags = clock[rows[len(rows) // 2]], {}

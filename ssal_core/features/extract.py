@@ -9,7 +9,7 @@ import pandas as pd
 
 from ssal_core.data.series import Series
 from ssal_core.errors import SsalError
-from ssal_core.features import pool, residual, tsfel_set
+from ssal_core.features import classic, residual, tsfel_set
 from ssal_core.features.spec import SIGNALS, FeatureSpec
 from ssal_core.features.tracks import FeatureSet, Request, Track, map_tracks
 from ssal_core.features.windows import Windows
@@ -17,14 +17,14 @@ from ssal_core.parallel import Progress, no_progress
 
 FEATURE_SETS = {
     "residual": FeatureSet(lambda spec: residual.NAMES, None),
-    "classic": pool.CLASSIC,
-    "pool": pool.ALL,
+    "classic": classic.CLASSIC,
+    "pool": classic.ALL,
     "tsfel": tsfel_set.ALL,
 }
 
 
 @dataclass(frozen=True, eq=False)
-class Pool:
+class WindowPool:
     windows: Windows
     names: tuple[str, ...]
     features: np.ndarray  # float32, windows × names
@@ -47,7 +47,7 @@ def feature_names(spec: FeatureSpec) -> tuple[str, ...]:
 
 def build_pool(
     values: Sequence[np.ndarray], spec: FeatureSpec, progress: Progress = no_progress
-) -> Pool:
+) -> WindowPool:
     """Describe every window. Each of `values` is points × variables, and may have gaps."""
     names = feature_names(spec)
     windows = Windows.over([len(each) for each in values], spec.window, spec.overlap)
@@ -59,7 +59,7 @@ def build_pool(
         suspicion[windows.of(index)] = np.max([each.suspicion for each in analyses], axis=0)
         point_scores.append(np.column_stack([each.point_scores for each in analyses]))
         point_scores[-1][np.isnan(values[index])] = 0
-    return Pool(windows, names, features, suspicion, point_scores)
+    return WindowPool(windows, names, features, suspicion, point_scores)
 
 
 def feature_table(

@@ -3,7 +3,11 @@
 import numpy as np
 
 SETTLED = slice(3, 24)  # the points that show what the start should look like
-RUNNING = slice(3, 100)
+
+
+def starts_at_zero(values: np.ndarray, running_from: int) -> bool:
+    """Whether the first reading is the 0 of a sensor that had not started yet."""
+    return len(values) > 2 and values[0] == 0 and bool((values[running_from:100] > 0).all())
 
 
 def start_up_length(values: np.ndarray) -> int:
@@ -16,5 +20,5 @@ def start_up_length(values: np.ndarray) -> int:
         return 0
     settled = values[SETTLED]
     odd = np.abs(values[: SETTLED.stop] - settled.mean()) > 3 * settled.std()
-    odd[0] |= values[0] == 0 and (values[RUNNING] > 0).all()
+    odd[0] |= starts_at_zero(values, SETTLED.start)
     return int(odd.argmin())

@@ -12,20 +12,21 @@ from zipfile import BadZipFile
 import numpy as np
 import pandas as pd
 
+from ssal_core.data.frames import Frame, is_named, series_from
 from ssal_core.data.merging import Merged
 from ssal_core.data.options import ReadOptions
-from ssal_core.data.series import Labelling, Series
+from ssal_core.data.series import FinalLabels, Series
 from ssal_core.errors import SsalError
 from ssal_core.features.candidates import TRAITS
 from ssal_core.features.extract import feature_names
 from ssal_core.learning.acquaintance import Acquaintance, Known, digest
-from ssal_core.learning.checks import check_settings
 from ssal_core.learning.event_types import TypedExamples, assign_types
-from ssal_core.learning.labelling import Detection, apply_answers
+from ssal_core.learning.final_labels import ModelOutput, apply_answers
 from ssal_core.learning.learner import Model
 from ssal_core.learning.methods import LEARNERS
+from ssal_core.learning.setting_specs import check_settings
 from ssal_core.learning.settings import Settings
-from ssal_core.learning.tables import Table, is_named, series_from
+from ssal_core.learning.verdicts import THRESHOLD
 
 FORMAT, VERSION = "ssal-detector", 2
 
@@ -44,16 +45,16 @@ class Detector:
     known: Known = field(default_factory=Known)
     read_options: ReadOptions = field(default_factory=ReadOptions)
 
-    def label(self, series: Series) -> Labelling:
+    def label(self, series: Series) -> FinalLabels:
         return self.judge(series)[0]
 
-    def judge(self, series: Series) -> tuple[Labelling, str | None]:
+    def judge(self, series: Series) -> tuple[FinalLabels, str | None]:
         """The labels, with the series' past where it is known; and why not, if it has none."""
         merged = self.known.with_past(series)
         whole = merged.series if merged and len(merged.series) > len(series) else series
         if problem := self.known.too_short(whole):
             none = np.zeros(series.values.shape, np.float32)
-            found = Detection(none > 0, np.full(len(series), np.nan, np.float32), none)
+            found = ModelOutput(none > 0, np.full(len(series), np.nan, np.float32), none)
         elif merged is None or whole is series:
             found = self.model.detect(
                 replace(series, name=merged.series.name) if merged else series
@@ -63,7 +64,7 @@ class Detector:
         labelling = apply_answers(series, found, [])
         return assign_types(series.values, labelling, self.examples, self.settings.window), problem
 
-    def _after_their_past(self, merged: Merged, variables: tuple[str, ...]) -> Detection:
+    def _after_their_past(self, merged: Merged, variables: tuple[str, ...]) -> ModelOutput:
         """New rows lack hindsight, so a flag must also hold without the past's first third."""
         whole, rows = merged.series, merged.new_rows
         found = self.model.detect(whole)
@@ -76,9 +77,9 @@ class Detector:
             second = self.model.detect(nearer).score
             assert second is not None
             score = np.minimum(score, second[rows - cut])
-        return Detection(flags & (score > 0.5)[:, None], score, found.blame[own])
+        return ModelOutput(flags & (score > THRESHOLD)[:, None], score, found.blame[own])
 
-    def predict(self, values: Table, name: str = "", outside: Table | None = None) -> np.ndarray:
+    def predict(self, values: Frame, name: str = "", outside: Frame | None = None) -> np.ndarray:
         """0 or 1 for each row of one series. One too short to judge gets a warning, and zeros.
 
         Parameters
@@ -96,7 +97,7 @@ class Detector:
         return labelling.labels.anomalous[places].astype(int)
 
     def decision_function(
-        self, values: Table, name: str = "", outside: Table | None = None
+        self, values: Frame, name: str = "", outside: Frame | None = None
     ) -> np.ndarray:
         """A score from 0 to 1 for each row, as in `predict`, or NaN if there are too few to judge.
 
@@ -124,8 +125,8 @@ class Detector:
         return list(dict.fromkeys(tuple(each.variables) for each in self.known.series))
 
     def _label_table(
-        self, values: Table, name: str, outside: Table | None = None
-    ) -> tuple[Labelling, np.ndarray]:
+        self, values: Frame, name: str, outside: Frame | None = None
+    ) -> tuple[FinalLabels, np.ndarray]:
         series, places = series_from(values, name, outside)
         known = {each.digest: each for each in self.known.series}.get(digest(series))
         if not name and series.dated and len(self.known.series) == 1:

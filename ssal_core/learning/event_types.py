@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ssal_core.data.ranges import joined
-from ssal_core.data.series import UNTYPED, Labelling, Labels, Source, runs
+from ssal_core.data.series import UNTYPED, FinalLabels, Labels, Source, runs
 from ssal_core.features.tracks import bridge_gaps
 
 
@@ -29,8 +29,8 @@ def collect_examples(labelled: Iterable[tuple[np.ndarray, Labels]], window: int)
 
 
 def assign_types(
-    values: np.ndarray, labelling: Labelling, examples: TypedExamples, window: int
-) -> Labelling:
+    values: np.ndarray, labelling: FinalLabels, examples: TypedExamples, window: int
+) -> FinalLabels:
     """Type the model's points. An answer without a type stays without one."""
     if not examples.types:
         return labelling

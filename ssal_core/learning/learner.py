@@ -13,12 +13,12 @@ from ssal_core.data.answers import Answer
 from ssal_core.data.ranges import Range, Span, Timeline, enclosing
 from ssal_core.data.series import Series
 from ssal_core.features.windows import Windows
+from ssal_core.learning.final_labels import ModelOutput
 from ssal_core.learning.hidden import without_labels
-from ssal_core.learning.labelling import Detection
 from ssal_core.learning.quality import Evidence, Quality, assess, likely_misses
 from ssal_core.learning.said import Said, read_answers
 from ssal_core.learning.settings import Settings
-from ssal_core.learning.verdicts import ANOMALOUS, UNKNOWN, sort_out
+from ssal_core.learning.verdicts import ANOMALOUS, THRESHOLD, UNKNOWN, sort_out
 from ssal_core.parallel import Progress, no_progress
 
 # What a method computes from the values alone. Plain arrays, so that they can be cached.
@@ -64,7 +64,7 @@ class Survey:
     def flags(self) -> np.ndarray:
         """The verdict on every window: its label, or else the model's guess."""
         labels = self.labels
-        return np.where(labels == UNKNOWN, self.probability > 0.5, labels == ANOMALOUS)
+        return np.where(labels == UNKNOWN, self.probability > THRESHOLD, labels == ANOMALOUS)
 
 
 class Origin(IntEnum):
@@ -97,7 +97,7 @@ class Guesses:
 class Model(Protocol):
     """What a learner has learned, which judges a series without the project."""
 
-    def detect(self, series: Series) -> Detection: ...
+    def detect(self, series: Series) -> ModelOutput: ...
 
     def arrays(self) -> dict[str, np.ndarray]: ...
 
@@ -186,10 +186,10 @@ class Learner(ABC):
         """The ranges to propose with a question on this span."""
 
     @abstractmethod
-    def detect(self, name: str) -> Detection:
+    def detect(self, name: str) -> ModelOutput:
         """The model's own view of a series, as its detector would give it."""
 
-    def detect_rest(self, name: str) -> Detection:
+    def detect_rest(self, name: str) -> ModelOutput:
         """Its view of what the answers leave open. They are laid over it afterwards."""
         return self.detect(name)
 

@@ -20,7 +20,7 @@ FEWEST_ANSWERS = 10  # before that, the model may be sure only because nobody ha
 
 
 @dataclass(frozen=True)
-class Tally:
+class ErrorCount:
     """Errors of one kind in an audit's sample."""
 
     expected: float = 0.0
@@ -29,8 +29,8 @@ class Tally:
 
 @dataclass(frozen=True)
 class Evidence:
-    false: Tally = Tally()
-    missed: Tally = Tally()
+    false: ErrorCount = ErrorCount()
+    missed: ErrorCount = ErrorCount()
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def assess(
     return Quality(checked, len(flagged), false, _estimate(missed, audit.missed))
 
 
-def _estimate(expected: float, sample: Tally) -> Estimate:
+def _estimate(expected: float, sample: ErrorCount) -> Estimate:
     shape, rate = TRUST + sample.found / CLUMPING, TRUST + sample.expected / CLUMPING
     mean = expected * shape / rate
     if mean == 0:

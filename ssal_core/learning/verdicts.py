@@ -13,6 +13,7 @@ from ssal_core.data.ranges import Span, as_list, as_ranges, meet, touching
 from ssal_core.data.series import runs
 
 UNKNOWN, NORMAL, ANOMALOUS, EXCLUDED = -1, 0, 1, 2
+THRESHOLD = 0.5  # the probability over which a model flags
 CORRECTING = ("review", "settle")  # the purposes of answers that replace the ones that they meet
 
 

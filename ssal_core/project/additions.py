@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from ssal_core.data.dataset import Dataset, Exported, Loaded, claim_name
+from ssal_core.data.dataset import Dataset, Exported, FileSeries, claim_name
 from ssal_core.data.growth import Growth, Insertion
 from ssal_core.data.merging import IfDifferent, Merged, OtherData, placed, placed_labels
 from ssal_core.data.namesakes import Different, Namesakes
@@ -60,7 +60,7 @@ class Addition:
         self._taken = {*series_store.names(link), *series_store.removed(link)}
         self._is_first = not self._taken
         self.added = Added()
-        self.items: list[Loaded] = []  # each on the rows of its series in the project
+        self.items: list[FileSeries] = []  # each on the rows of its series in the project
         self.newly_labelled: list[str] = []
 
     def store(self, dataset: Dataset, if_different: IfDifferent | None) -> None:
@@ -82,7 +82,7 @@ class Addition:
         if objections:
             raise Different(objections)
 
-    def _insert(self, item: Loaded, series: Series) -> None:
+    def _insert(self, item: FileSeries, series: Series) -> None:
         name = claim_name(series.name, self._taken)
         series_store.insert(self._link, replace(series, name=name), item.original)
         if not self._is_first:
@@ -95,7 +95,7 @@ class Addition:
         if series.truth:
             self.newly_labelled.append(name)
 
-    def _grow(self, item: Loaded, stored: Series, merged: Merged) -> None:
+    def _grow(self, item: FileSeries, stored: Series, merged: Merged) -> None:
         self.items.append(_within(item, merged))
         if not series_store.update(self._link, stored, merged, item.original):
             return
@@ -106,7 +106,7 @@ class Addition:
             self.newly_labelled.append(stored.name)
 
 
-def _within(item: Loaded, merged: Merged) -> Loaded:
+def _within(item: FileSeries, merged: Merged) -> FileSeries:
     """The file's labels and answers, on the rows of the whole series."""
     whole, rows, own = merged.series, merged.new_rows, item.series
     if not set(own.variables) <= set(whole.variables):  # they were paired by position

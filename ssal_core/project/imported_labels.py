@@ -7,7 +7,7 @@ from typing import get_args
 import numpy as np
 
 from ssal_core.data.answers import Answer, Verdict
-from ssal_core.data.dataset import Exported, Loaded
+from ssal_core.data.dataset import Exported, FileSeries
 from ssal_core.data.options import Ambiguous
 from ssal_core.data.series import UNTYPED, Labels, Series, Source, runs
 from ssal_core.learning.expert import EXPERT
@@ -22,7 +22,7 @@ class Importer:
         """With `who`, the files' own labels become that person's answers."""
         self._standing, self._ever, self._who = by_series(standing), by_series(ever), who
 
-    def answers(self, item: Loaded) -> list[Answer]:
+    def answers(self, item: FileSeries) -> list[Answer]:
         """What `item` adds to its series, whose name and rows it has."""
         series, name = item.series, item.series.name
         listed = dict.fromkeys(replace(answer, series=name) for answer in item.answers)
@@ -36,7 +36,7 @@ class Importer:
         signed = [replace(answer, who=UNNAMED[answer.source]) for answer in fresh]
         return [*self._own_labels(item, series, logged), *logged, *signed]
 
-    def _own_labels(self, item: Loaded, series: Series, logged: list[Answer]) -> list[Answer]:
+    def _own_labels(self, item: FileSeries, series: Series, logged: list[Answer]) -> list[Answer]:
         labels = series.truth
         if self._who is None or labels is None or item.exported:
             return []

@@ -34,9 +34,6 @@ class Job:
         self.cancelled = True
         self._flag.touch()
 
-    def join(self) -> None:
-        self._thread.join()
-
     def _run(self, work: Callable[["Job"], None]) -> None:
         try:
             work(self)

@@ -5,10 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from ssal_core.data.clock import DAY, ticks, usual_step
 from ssal_core.data.notes import counted
 from ssal_core.data.ranges import Range, Span
 from ssal_core.data.series import Series
-from ssal_core.features.expected import DAY, Expected
+from ssal_core.features.expected import Expected
 from ssal_core.project.snapshot import Snapshot
 
 UNITS = (("d", DAY), ("h", 3600e6), ("min", 60e6), ("s", 1e6), ("ms", 1e3))
@@ -64,8 +65,8 @@ def duration(series: Series, where: Range) -> str:
     start, stop = where
     if not series.dated or len(series) < 2:
         return counted(stop - start, "point")
-    clock = series.times.view(np.int64)
-    left = clock[stop - 1] - clock[start] + np.median(np.diff(clock[max(stop - 9, 0) : stop + 9]))
+    clock = ticks(series.times)
+    left = clock[stop - 1] - clock[start] + usual_step(clock[max(stop - 9, 0) : stop + 9])
     parts = []
     for unit, size in [each for each in UNITS if each[1] <= left][:2]:
         count, left = divmod(left, size)
@@ -129,7 +130,7 @@ def _timed_suspects(snapshot: Snapshot) -> tuple[np.ndarray, np.ndarray, np.ndar
 
 def _times(series: Series, ranges: np.ndarray) -> np.ndarray:
     """From the first point to the one after the last."""
-    return series.times.view(np.int64)[np.minimum(ranges, len(series) - 1)]
+    return ticks(series.times)[np.minimum(ranges, len(series) - 1)]
 
 
 def _number(value: float, digits: int = 3) -> str:

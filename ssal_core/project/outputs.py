@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ssal_core.data.dataset import Labelled
+from ssal_core.data.dataset import ExportItem
 from ssal_core.data.notes import counted
 from ssal_core.data.ranges import members
 from ssal_core.data.series import UNLABELLED, Labels, Series, Source
 from ssal_core.evaluation.comparison import Detect, describe_scope
 from ssal_core.features.outside import alarms
-from ssal_core.learning.labelling import Detection
+from ssal_core.learning.final_labels import ModelOutput
 from ssal_core.learning.verdicts import EXCLUDED, resolve
 from ssal_core.parallel import Progress, no_progress
 from ssal_core.project.project import Project
@@ -22,10 +22,10 @@ IN_DATA = "detector in the data"
 
 def labelled(
     project: Project, snapshot: Snapshot, progress: Progress = no_progress
-) -> Iterator[Labelled]:
+) -> Iterator[ExportItem]:
     """Each series with its original rows and its final labels. Hidden labels stay behind."""
     for done, (series, labelling) in enumerate(snapshot.labellings(), 1):
-        yield Labelled(replace(series, truth=None), project.original(series.name), labelling)
+        yield ExportItem(replace(series, truth=None), project.original(series.name), labelling)
         progress(done, len(snapshot.dataset))
 
 
@@ -80,9 +80,9 @@ def model_after(snapshot: Snapshot, answers: int | None) -> Detect:
     return lambda series: learner.detect(series.name)
 
 
-def detector_in_data(series: Series) -> Detection:
+def detector_in_data(series: Series) -> ModelOutput:
     """The flags and scores that the series carries."""
     if series.outside is None:
-        return Detection(np.zeros(len(series), bool))
+        return ModelOutput(np.zeros(len(series), bool))
     scored = not np.isnan(series.outside.score).all()
-    return Detection(alarms(series.outside), series.outside.score if scored else None)
+    return ModelOutput(alarms(series.outside), series.outside.score if scored else None)

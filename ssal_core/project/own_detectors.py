@@ -8,12 +8,12 @@ from posixpath import basename
 
 import numpy as np
 
-from ssal_core.data.dataset import Dataset, Loaded, same_series
+from ssal_core.data.dataset import Dataset, FileSeries, same_series
 from ssal_core.data.merging import placed, same_times
 from ssal_core.data.series import Outside, Series
 from ssal_core.errors import SsalError
 from ssal_core.features.outside import default_threshold
-from ssal_core.learning.labelling import Detection
+from ssal_core.learning.final_labels import ModelOutput
 from ssal_core.project.database import read_document, write_document
 from ssal_core.project.series_store import Arrays, pack, unpack
 
@@ -47,17 +47,17 @@ class OwnDetector:
             raise SsalError(f"The flags hold no table for any series, such as {dataset[0].name}.")
         return cls("; ".join(dict.fromkeys(taken)), rows)
 
-    def detect(self, series: Series) -> Detection:
+    def detect(self, series: Series) -> ModelOutput:
         """Rows that it says nothing of are not flagged."""
         if (own := self.rows.get(series.name)) is None:
-            return Detection(np.zeros(series.values.shape, bool))
+            return ModelOutput(np.zeros(series.values.shape, bool))
         places = same_times(series.times, own["times"])
         flags, score = (
             placed(own[name], places, len(series), blank) if name in own else None
             for name, blank in (("flags", False), ("score", np.nan))
         )
         assert flags is not None
-        return Detection(flags, score)
+        return ModelOutput(flags, score)
 
     def describe(self, dataset: Sequence[Series]) -> str:
         given = sum(len(self.rows[s.name]["times"]) for s in dataset if s.name in self.rows)
@@ -68,7 +68,7 @@ class OwnDetector:
         return f"Took {self.about}.{more}"
 
 
-def flags_of(item: Loaded, threshold: float | None = None) -> tuple[np.ndarray, str]:
+def flags_of(item: FileSeries, threshold: float | None = None) -> tuple[np.ndarray, str]:
     """A table's flags, and where they are from. True labels are never taken for flags."""
     flag, score = item.columns.flag, item.columns.score
     if item.flags is not None and (threshold is None or item.score is None):
@@ -85,7 +85,7 @@ def flags_of(item: Loaded, threshold: float | None = None) -> tuple[np.ndarray, 
     return item.score > limit, f"the scores in {score!r}, flagging those {over}"
 
 
-def _checked(item: Loaded, series: Series, flags: np.ndarray) -> Arrays:
+def _checked(item: FileSeries, series: Series, flags: np.ndarray) -> Arrays:
     times = item.series.times
     found = same_times(series.times, times) >= 0 if item.series.dated == series.dated else None
     if found is None or found.mean() < 0.5 or not (item.columns.time or len(times) == len(series)):

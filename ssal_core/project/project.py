@@ -15,8 +15,8 @@ from ssal_core.data.merging import IfDifferent
 from ssal_core.data.options import ReadOptions
 from ssal_core.data.series import Series
 from ssal_core.errors import SsalError
-from ssal_core.learning.checks import check_settings
 from ssal_core.learning.holdout import choose_held_out
+from ssal_core.learning.setting_specs import check_settings
 from ssal_core.learning.settings import Settings
 from ssal_core.project import growth_log, own_detectors, schema, series_store
 from ssal_core.project.additions import Added, Addition

@@ -10,7 +10,7 @@ import pandas as pd
 from ssal_core.data.answers import Answer
 from ssal_core.data.ranges import Range, Span, as_list, as_ranges, joined, touching
 from ssal_core.data.series import Source, runs
-from ssal_core.learning.verdicts import uncorrected
+from ssal_core.learning.verdicts import THRESHOLD, uncorrected
 from ssal_core.learning.windows.self_training import PERMANENT
 from ssal_core.project.snapshot import Snapshot
 
@@ -67,9 +67,9 @@ def doubts(snapshot: Snapshot) -> list[tuple[Span, Answer, float]]:
         for (name, start, stop), answer in sorted(judged, key=lambda pair: pair[0]):
             if answer.span in unseen and (score := detect(name).score) is not None:
                 chance = float(score[start:stop].max())
-                if (chance > 0.5) != (answer.verdict == "anomalous"):
+                if (chance > THRESHOLD) != (answer.verdict == "anomalous"):
                     found.append(((name, start, stop), answer, chance))
-    return sorted(found, key=lambda doubt: -abs(doubt[2] - 0.5))
+    return sorted(found, key=lambda doubt: -abs(doubt[2] - THRESHOLD))
 
 
 def changed_places(snapshot: Snapshot) -> list[tuple[Span, list[Range]]]:

@@ -10,11 +10,11 @@ from ssal_core.data.answers import Answer
 from ssal_core.data.growth import History
 from ssal_core.data.options import ReadOptions
 from ssal_core.data.ranges import Span, joined
-from ssal_core.data.series import Labelling, Series, runs
+from ssal_core.data.series import FinalLabels, Series, runs
 from ssal_core.learning.acquaintance import Known
 from ssal_core.learning.detector import Detector
 from ssal_core.learning.event_types import TypedExamples, assign_types, collect_examples
-from ssal_core.learning.labelling import Detection, apply_answers
+from ssal_core.learning.final_labels import ModelOutput, apply_answers
 from ssal_core.learning.learner import Guesses, Learner, Origin
 from ssal_core.learning.quality import Evidence, Quality
 from ssal_core.learning.said import Said, read_answers
@@ -41,7 +41,7 @@ class Snapshot:
     history: History = field(default_factory=History)
     outdated: Sequence[Span] = ()  # answered, but only before their values changed
     latest_rows: Mapping[str, int] = field(default_factory=dict)  # that the last addition brought
-    _detections: dict[str, Detection] = field(default_factory=dict)
+    _detections: dict[str, ModelOutput] = field(default_factory=dict)
 
     @property
     def held_out(self) -> frozenset[str]:
@@ -118,15 +118,15 @@ class Snapshot:
         series = self.series(span[0])
         return series.values[:, self.blame(span).argmax() if len(series.variables) > 1 else 0]
 
-    def labelling(self, name: str) -> Labelling:
+    def labelling(self, name: str) -> FinalLabels:
         """The final labels: answers over the model's flags, with a type for each event."""
         untyped, window = self.untyped_labelling(name), self.learner.settings.window
         return assign_types(self.series(name).values, untyped, self._examples, window)
 
-    def labellings(self) -> Iterator[tuple[Series, Labelling]]:
+    def labellings(self) -> Iterator[tuple[Series, FinalLabels]]:
         return ((series, self.labelling(series.name)) for series in self.dataset)
 
-    def untyped_labelling(self, name: str, answers: Sequence[Answer] | None = None) -> Labelling:
+    def untyped_labelling(self, name: str, answers: Sequence[Answer] | None = None) -> FinalLabels:
         """Quicker than `labelling`, and it can take answers newer than this snapshot's."""
         own = self.answers_by_series.get(name, []) if answers is None else answers
         return apply_answers(self.series(name), self._detection(name), own)
@@ -137,7 +137,7 @@ class Snapshot:
         known = known if history else known.without_values()
         return Detector(learner.settings, learner.model(), self._examples, known, self.read_options)
 
-    def _detection(self, name: str) -> Detection:
+    def _detection(self, name: str) -> ModelOutput:
         if name not in self._detections:
             self._detections[name] = self.learner.detect_rest(name)
         return self._detections[name]

@@ -15,8 +15,8 @@ from ssal_core.learning.learner import Learner
 from ssal_core.learning.methods import LEARNERS
 from ssal_core.learning.settings import Settings
 from ssal_core.project import audits
-from ssal_core.project.curve import Curve
 from ssal_core.project.jobs import Job
+from ssal_core.project.live_curve import LiveCurve
 from ssal_core.project.project import Project
 from ssal_core.project.series_cache import load_or_build
 from ssal_core.project.snapshot import Change, Snapshot
@@ -38,7 +38,7 @@ class Workspace:
         self.activity = ("Opening the project", 0.0)  # what is going on, and the share done
         self.error: str | None = None
         self.jobs: dict[str, Job] = {}
-        self.curve: Curve | None = None
+        self.curve: LiveCurve | None = None
         self._setup: _Setup | None = None
         self._lock = threading.Lock()
         self._idle = threading.Event()
@@ -129,7 +129,7 @@ class Workspace:
             before.latest_rows if before else self.project.latest_rows(),
         )
         named = repr((setup.settings, setup.revision, sorted(setup.held_out)))
-        curve = curve or Curve(self.project.database, named, after)
+        curve = curve or LiveCurve(self.project.database, named, after)
         curve.extend(after, before)
         self.snapshot, self.curve, self._setup = after, curve, setup
 

@@ -11,11 +11,11 @@ import streamlit as st
 
 from ssal_core.errors import SsalError
 from ssal_core.project.snapshot import Snapshot
-from ssal_core.ui import access, open_projects, sign_in
-from ssal_core.ui.open_projects import Opened
+from ssal_core.ui.server import access, open_projects, sign_in
+from ssal_core.ui.server.asgi import STATIC
+from ssal_core.ui.server.open_projects import Opened
 from ssal_core.ui.text import plain
 
-STATIC = Path(__file__).with_name("static")
 DEFAULT_NAME = "me"
 
 
@@ -111,11 +111,15 @@ def snapshot(current: Opened, fresh: bool = True) -> Snapshot:
     return ready
 
 
+def generated_badge(snapshot: Snapshot) -> str:
+    generated = any(series.generated for series in snapshot.dataset)
+    return " :gray-badge[Generated data]" if generated else ""
+
+
 def heading(title: str, current: Opened, purpose: str) -> None:
     """A page's title, what it is for, and the project that it shows."""
     known = current.workspace.snapshot
-    generated = known is not None and any(series.generated for series in known.dataset)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.title(title, anchor=False, width="content")
-        st.caption(plain(current.project.title) + " :gray-badge[Generated data]" * generated)
+        st.caption(plain(current.project.title) + (generated_badge(known) if known else ""))
     st.markdown(purpose)

@@ -15,7 +15,7 @@ from ssal_core.evaluation.sketch import sketch
 from ssal_core.parallel import Progress
 from ssal_core.project.jobs import Job
 from ssal_core.project.snapshot import Snapshot
-from ssal_core.ui.chart_data import moment
+from ssal_core.ui.charts.chart_data import moment
 from ssal_core.ui.text import plain
 
 

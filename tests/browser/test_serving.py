@@ -18,8 +18,8 @@ from starlette.routing import Route
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from ssal_core.ui import launch
-from ssal_core.ui.server import middleware
+from ssal_core.ui.server import launch
+from ssal_core.ui.server.asgi import middleware
 from tests.browser.oidc_provider import provider
 
 APP = Path(__file__).parents[2] / "app.py"

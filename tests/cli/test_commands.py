@@ -10,7 +10,7 @@ from ssal_core.data.answers import Answer
 from ssal_core.data.export import EXPORTS
 from ssal_core.project import catalogue
 from ssal_core.project.project import Project
-from ssal_core.ui import launch
+from ssal_core.ui.server import launch
 from tests.samples import write_spiky
 
 CASES = next(Path(__file__).parents[1].rglob("expected_values.csv")).parent

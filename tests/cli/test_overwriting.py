@@ -11,7 +11,7 @@ from ssal_core.data.export import EXPORTS
 from ssal_core.data.read import read_data
 from ssal_core.project import catalogue
 from ssal_core.project.project import Project
-from ssal_core.ui import launch
+from ssal_core.ui.server import launch
 from tests.samples import write_spiky
 
 

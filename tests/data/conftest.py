@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from ssal_core.data.dataset import Labelled
+from ssal_core.data.dataset import ExportItem
 from ssal_core.data.options import ReadOptions
 from ssal_core.data.read import read_uploads
-from ssal_core.data.series import UNTYPED, Labelling, Labels
+from ssal_core.data.series import UNTYPED, FinalLabels, Labels
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def labelled():
             by_variable = np.outer(codes > 0, np.ones(len(loaded.series.variables), dtype=bool))
         source = np.zeros(len(codes)) if source is None else source
         score = np.where(codes > 0, 0.9, 0.1).astype(np.float32)
-        labelling = Labelling(Labels(codes, types, by_variable), score, np.uint8(source))
-        return Labelled(loaded.series, loaded.original, labelling)
+        labelling = FinalLabels(Labels(codes, types, by_variable), score, np.uint8(source))
+        return ExportItem(loaded.series, loaded.original, labelling)
 
     return labelled

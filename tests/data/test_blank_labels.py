@@ -6,7 +6,7 @@ import pytest
 from ssal_core.data.options import Ambiguous
 from ssal_core.data.series import UNLABELLED
 from ssal_core.evaluation import comparison
-from ssal_core.learning.labelling import Detection
+from ssal_core.learning.final_labels import ModelOutput
 from ssal_core.project.project import Project
 
 BLANK = UNLABELLED
@@ -71,7 +71,7 @@ def test_unlabelled_points_change_no_table(read, tmp_path, granularity):
     def tables(cells, flags):
         path = tmp_path / f"{len(cells)}.ssal"
         dataset = Project.create(path, "P", read(table(*cells))).series()
-        found = Detection(np.array(flags, dtype=bool), np.array(flags, dtype=float))
+        found = ModelOutput(np.array(flags, dtype=bool), np.array(flags, dtype=float))
         scored = comparison.score_model("m", [comparison.merge_types(dataset[0])], lambda _: found)
         tables = comparison.tables([scored], granularity).values()
         alarms = comparison.outcomes(dataset[0], found)["false_alarm"].sum()

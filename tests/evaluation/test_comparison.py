@@ -10,7 +10,7 @@ from ssal_core.evaluation import comparison, report
 from ssal_core.evaluation.baselines import BASELINES, run_baseline
 from ssal_core.evaluation.granularity import SeveralTypes
 from ssal_core.evaluation.thinning import thin
-from ssal_core.learning.labelling import Detection
+from ssal_core.learning.final_labels import ModelOutput
 
 
 def series(name, codes, types=("a", "b"), by_variable=None):
@@ -26,7 +26,7 @@ def test_point_figures_match_scikit_learn():
     dataset = [series(f"f{i % 2}/s{i}", rng.choice(3, 200, p=[0.8, 0.1, 0.1])) for i in range(4)]
     scores = {s.name: rng.random(200) + 0.4 * s.truth.anomalous for s in dataset}
     scored = comparison.score_model(
-        "m", dataset, lambda s: Detection(scores[s.name] > 0.8, scores[s.name])
+        "m", dataset, lambda s: ModelOutput(scores[s.name] > 0.8, scores[s.name])
     )
     tables = comparison.tables([scored], "data_point")
     truth, score = (
@@ -44,7 +44,7 @@ def test_point_figures_match_scikit_learn():
 def test_one_flag_in_a_long_event_finds_the_event_but_not_its_points():
     truth = series("s", [0, 1, 1, 1, 1, 0, 0, 1, 0, 0])
     flags = np.isin(np.arange(10), [2, 9])
-    scored = comparison.score_model("m", [truth], lambda s: Detection(flags))
+    scored = comparison.score_model("m", [truth], lambda s: ModelOutput(flags))
     summary = comparison.tables([scored], "data_point")["summary"].iloc[0]
     assert (summary["recall"], summary["event_f1"]) == (0.2, 0.5)
     assert np.isnan(summary["average_precision"])
@@ -52,7 +52,7 @@ def test_one_flag_in_a_long_event_finds_the_event_but_not_its_points():
 
 def test_the_wrong_variable_counts_towards_the_value_but_is_a_false_alarm():
     at_fault = np.array([[True, False], [False, False]])
-    wrong = Detection(np.array([[False, True], [False, False]]))
+    wrong = ModelOutput(np.array([[False, True], [False, False]]))
     scored = comparison.score_model(
         "m", [series("s", [1, 0], by_variable=at_fault)], lambda s: wrong
     )
@@ -62,7 +62,7 @@ def test_the_wrong_variable_counts_towards_the_value_but_is_a_false_alarm():
 
 
 def test_merging_types_lets_a_mixed_series_be_scored_whole():
-    mixed, detect = series("mixed", [1, 2, 0]), lambda s: Detection(np.ones(3, bool))
+    mixed, detect = series("mixed", [1, 2, 0]), lambda s: ModelOutput(np.ones(3, bool))
     with pytest.raises(SeveralTypes, match="mixed has a and b"):
         comparison.tables([comparison.score_model("m", [mixed], detect)], "series")
     merged = comparison.score_model("m", [comparison.merge_types(mixed)], detect)
@@ -77,7 +77,7 @@ def test_only_the_random_baseline_ranks_like_chance(name, spiky):
 
 def test_the_report_keeps_names_as_text_and_needs_nothing_outside():
     odd = series("<b>x</b>/<script>", [1, 0], ("<img src=x>",))
-    scored = comparison.score_model("<i>", [odd], lambda s: Detection(np.ones(2, bool)))
+    scored = comparison.score_model("<i>", [odd], lambda s: ModelOutput(np.ones(2, bool)))
     page = report.html_report(
         "<u>", "Scope.", "data_point", comparison.tables([scored], "data_point")
     )

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ssal_core.data.series import Series
-from ssal_core.features import pool
+from ssal_core.features import classic
+from ssal_core.features.classic import names, ranges
 from ssal_core.features.extract import feature_table
-from ssal_core.features.pool import names, ranges
 from ssal_core.features.spec import FeatureSpec
 from tests.features.naive_pool import naive_pool
 
@@ -73,7 +73,7 @@ def test_a_wide_window_counts_past_255():
 
 def test_working_in_blocks_changes_nothing(monkeypatch):
     whole = table(NOISE)
-    monkeypatch.setattr(pool, "BLOCK", 50)
+    monkeypatch.setattr(classic, "BLOCK", 50)
     monkeypatch.setattr(ranges, "BLOCK", 300)
     pd.testing.assert_frame_equal(table(NOISE), whole)
 

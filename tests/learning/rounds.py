@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ssal_core.data.answers import Answer
-from ssal_core.features.extract import Pool
+from ssal_core.features.extract import WindowPool
 from ssal_core.features.windows import Windows
 from ssal_core.learning.settings import PRESETS
 from ssal_core.learning.verdicts import UNKNOWN
 from ssal_core.learning.windows.loop import Loop
-from ssal_core.learning.windows.state import Lesson, Round
+from ssal_core.learning.windows.state import LoopState, TrainingSet
 
 SIZE = 4
 
@@ -25,7 +25,7 @@ def pool_of(features):
     points = SIZE * len(features)
     names = tuple(f"f{column}" for column in range(features.shape[1]))
     windows = Windows.over([points], SIZE, overlap=False)
-    return Pool(windows, names, features, features[:, 0], [np.ones((points, 1), np.float32)])
+    return WindowPool(windows, names, features, features[:, 0], [np.ones((points, 1), np.float32)])
 
 
 def loop_of(features, answers=(), **changes):
@@ -43,8 +43,10 @@ def round_of(features, probability, answered=None, pseudo=None, **changes):
         return np.array([(given or {}).get(w, UNKNOWN) for w in range(len(features))], np.int8)
 
     trainable = np.ones(len(features), bool)
-    lesson = Lesson(pool_of(features), classic(**changes), trainable, labels(answered))
-    return Round(lesson, None, np.array(probability, np.float32), labels(pseudo), permanent=True)
+    training = TrainingSet(pool_of(features), classic(**changes), trainable, labels(answered))
+    return LoopState(
+        training, None, np.array(probability, np.float32), labels(pseudo), permanent=True
+    )
 
 
 def two_clouds(count=200, seed=0):

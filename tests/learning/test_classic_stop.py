@@ -1,6 +1,6 @@
 import pytest
 
-from ssal_core.learning.windows.state import Step
+from ssal_core.learning.windows.state import Retraining
 from ssal_core.learning.windows.stopping import STOP_RULES
 from tests.learning.rounds import round_of
 
@@ -18,5 +18,8 @@ from tests.learning.rounds import round_of
 )
 def test_the_classic_rule(labelled, classified, stops):
     state = round_of(range(20), [0] * 20, pseudo=dict.fromkeys(range(labelled), 0))
-    steps = [Step(0, 0), *(Step(2 + asked, count) for asked, count in enumerate(classified))]
+    steps = [
+        Retraining(0, 0),
+        *(Retraining(2 + asked, count) for asked, count in enumerate(classified)),
+    ]
     assert bool(STOP_RULES["classic"](state, steps)) == stops

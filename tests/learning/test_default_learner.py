@@ -5,13 +5,13 @@ import pytest
 
 from ssal_core.data.demos import load_demo
 from ssal_core.evaluation.simulation import Simulation
-from ssal_core.features.extract import Pool
+from ssal_core.features.extract import WindowPool
 from ssal_core.features.windows import Windows
 from ssal_core.learning.settings import Settings
 from ssal_core.learning.verdicts import ANOMALOUS, NORMAL, UNKNOWN
 from ssal_core.learning.windows.loop import Loop
 from ssal_core.learning.windows.model import Model
-from ssal_core.learning.windows.state import Lesson, Round, Step
+from ssal_core.learning.windows.state import LoopState, Retraining, TrainingSet
 from ssal_core.learning.windows.stopping import settled
 from ssal_core.learning.windows.strategies import boundary
 from tests.learning.rounds import SIZE, answer, pool_of, round_of
@@ -48,7 +48,7 @@ def test_a_restart_and_a_refit_give_the_same_model(taught):
 
 def test_held_out_series_teach_nothing(taught):
     loop = taught[0].learner.loop
-    trainable, pool = loop.state.lesson.trainable, loop.pool
+    trainable, pool = loop.state.training.trainable, loop.pool
     features = np.where(trainable[:, None], pool.features, 99)
     spoilt = replace(pool, features=features, suspicion=np.where(trainable, pool.suspicion, 9))
     other = Loop(spoilt, loop.names, DEFAULT, taught[0].learner.held_out, loop.answers).state
@@ -90,10 +90,10 @@ def picks(probability, series, count):
     """The first picks, were each skipped, among `series` equally long series."""
     total = len(probability)
     windows = Windows.over([SIZE * total // series] * series, SIZE, overlap=False)
-    pool = Pool(windows, ("f",), np.zeros((total, 1)), np.zeros(total), [])
+    pool = WindowPool(windows, ("f",), np.zeros((total, 1)), np.zeros(total), [])
     unknown = np.full(total, UNKNOWN, np.int8)
-    lesson = Lesson(pool, DEFAULT, np.ones(total, bool), unknown)
-    state, chosen = Round(lesson, None, probability, unknown), []
+    training = TrainingSet(pool, DEFAULT, np.ones(total, bool), unknown)
+    state, chosen = LoopState(training, None, probability, unknown), []
     for seed in range(count):
         offered = np.setdiff1d(np.arange(total), chosen)
         chosen.append(boundary.pick(state, offered, np.random.default_rng(seed)).window)
@@ -130,4 +130,4 @@ def test_one_event_is_not_asked_about_twice_while_others_wait():
 def test_the_stop_hint_waits_until_little_doubt_is_left(flagged, doubtful, answers, fires):
     probability = [0.99] * flagged + [0.3] * doubtful + [0.01] * 50
     state = round_of(probability, probability)
-    assert bool(settled.check(state, [Step(0, 0), Step(answers, 0)])) == fires
+    assert bool(settled.check(state, [Retraining(0, 0), Retraining(answers, 0)])) == fires

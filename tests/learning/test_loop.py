@@ -83,19 +83,19 @@ def test_resolving_answers_agrees_with_painting_point_by_point(seed):
 
 def test_two_normal_windows_settle_the_one_between_unless_classic(dataset):
     answers = [Answer("s0", 0, 24, "normal"), Answer("s0", 24, 48, "normal")]
-    assert make_loop(dataset, answers=answers).state.lesson.answered[1] == NORMAL
-    assert make_loop(dataset, PRESETS["classic"], (), answers).state.lesson.answered[1] == UNKNOWN
+    assert make_loop(dataset, answers=answers).state.training.answered[1] == NORMAL
+    assert make_loop(dataset, PRESETS["classic"], (), answers).state.training.answered[1] == UNKNOWN
 
 
 def test_an_exact_range_settles_each_window_that_it_touches(dataset):
     loop = make_loop(dataset, answers=[Answer("s0", 12, 36, "anomalous", ((14, 16),))])
-    assert loop.state.lesson.answered[:4].tolist() == [ANOMALOUS, ANOMALOUS, UNKNOWN, UNKNOWN]
+    assert loop.state.training.answered[:4].tolist() == [ANOMALOUS, ANOMALOUS, UNKNOWN, UNKNOWN]
 
 
 @pytest.mark.parametrize("window", [8, 60])
 def test_an_anomaly_still_teaches_at_another_window_size(dataset, window):
     loop = make_loop(dataset, Settings(window=window), (), [Answer("s0", 96, 120, "anomalous")])
-    taught = np.flatnonzero(loop.state.lesson.answered == ANOMALOUS)
+    taught = np.flatnonzero(loop.state.training.answered == ANOMALOUS)
     assert len(taught) and all(loop.span(w)[1] < 120 and loop.span(w)[2] > 96 for w in taught)
 
 
@@ -116,7 +116,7 @@ def test_undo_and_a_restart_arrive_at_the_same_model(dataset):
 def test_audits_and_held_out_series_never_teach(dataset):
     ignored = [Answer("s1", 0, 24, "anomalous"), Answer("s0", 0, 24, "anomalous", purpose="audit")]
     loop = make_loop(dataset, held_out={"s1"}, answers=ignored)
-    assert (loop.state.lesson.answered == UNKNOWN).all()
+    assert (loop.state.training.answered == UNKNOWN).all()
     assert all(loop.span(pick.window)[0] != "s1" for pick in loop.propose(200))
 
 

@@ -30,8 +30,8 @@ def first_round(mode, **changes):
 @pytest.mark.parametrize("limit", [1, 0.9, 0.8])
 def test_non_recursive_labels_exactly_what_reaches_the_limit(limit):
     state = first_round("non-recursive", limit=limit)
-    answered, pool = state.lesson.answered, state.lesson.pool
-    belief = plain.fit(state.lesson, answered).probability(pool.features, pool.suspicion)
+    answered, pool = state.training.answered, state.training.pool
+    belief = plain.fit(state.training, answered).probability(pool.features, pool.suspicion)
     normal, anomalous = np.array([1 - belief, belief], float).round(4) >= limit
     expected = np.select([answered != UNKNOWN, anomalous, normal], [UNKNOWN, 1, 0], UNKNOWN)
     np.testing.assert_array_equal(state.pseudo, expected)
@@ -40,7 +40,7 @@ def test_non_recursive_labels_exactly_what_reaches_the_limit(limit):
 def test_recursive_goes_on_until_nothing_changes():
     state = first_round("recursive")
     assert 0 < state.unlabelled.sum() < first_round("non-recursive").unlabelled.sum()
-    again = SELF_TRAINING["recursive"](state.lesson, state)
+    again = SELF_TRAINING["recursive"](state.training, state)
     np.testing.assert_array_equal(again.pseudo, state.pseudo)
 
 
@@ -65,8 +65,8 @@ def test_nothing_is_labelled_before_both_classes_and_the_starting_set(mode, wind
 
 @each_mode
 def test_held_out_windows_get_a_probability_and_no_label(mode):
-    lesson = replace(first_round(mode).lesson, trainable=np.arange(200) < 100)
-    state = SELF_TRAINING[mode](lesson, None)
+    training = replace(first_round(mode).training, trainable=np.arange(200) < 100)
+    state = SELF_TRAINING[mode](training, None)
     assert (state.pseudo[100:] == UNKNOWN).all()
     assert np.mean(state.flags[100:] == TRUTH[100:]) > 0.8
 

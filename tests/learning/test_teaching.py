@@ -7,14 +7,14 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from ssal_core.data.answers import Answer
 from ssal_core.data.demos import load_demo
+from ssal_core.data.frames import series_from
 from ssal_core.data.ranges import meet
 from ssal_core.data.series import runs
 from ssal_core.evaluation.metrics import Counts
-from ssal_core.learning.events import correction
+from ssal_core.learning import ridge
 from ssal_core.learning.events.learner import EventLearner
 from ssal_core.learning.expert import expert_answer
 from ssal_core.learning.settings import Settings
-from ssal_core.learning.tables import series_from
 from tests.learning.signals import daily, dated
 
 
@@ -174,7 +174,7 @@ def test_training_uses_one_blas_thread_and_gives_the_others_back(demo, monkeypat
     def threads():
         return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
 
-    seen, solve = set(), correction.solve
+    seen, solve = set(), ridge.solve
     monkeypatch.setattr(
         correction, "solve", lambda *a, **k: seen.update(threads()) or solve(*a, **k)
     )

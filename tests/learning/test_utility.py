@@ -4,7 +4,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from ssal_core.learning.windows.strategies import cells
 from ssal_core.learning.windows.strategies.nearest import nearest_other
 from ssal_core.learning.windows.strategies.ranking import utilities
 from tests.learning.rounds import round_of
@@ -46,8 +45,7 @@ def test_on_a_grid_full_of_equal_distances_none_is_nearer_than_the_one_found():
 
 
 @pytest.mark.parametrize("scale", [1e-30, 1, 1e30])
-def test_differences_too_fine_or_coarse_for_float32_still_count(scale, monkeypatch):
-    monkeypatch.setattr(cells, "QUERIES", 300)
+def test_differences_too_fine_or_coarse_for_float32_still_count(scale):
     rng = np.random.default_rng(0)
     features = scale * (rng.integers(2, size=(1000, 1)) + 1e-4 * rng.normal(size=(1000, 5)))
     features, windows = features.astype(np.float32), np.arange(1000)

@@ -5,12 +5,12 @@ import pytest
 from sklearn.metrics import f1_score
 
 from ssal_core.data.answers import Answer
+from ssal_core.data.frames import series_from
 from ssal_core.data.series import Source, runs
 from ssal_core.evaluation.work import Truth, actions_for
 from ssal_core.features.expected import echoes, expectation
 from ssal_core.learning.learner import Origin
 from ssal_core.learning.settings import PRESETS
-from ssal_core.learning.tables import series_from
 from ssal_core.project import oddness, outputs, overview, queues
 from ssal_core.project.workspace import Workspace
 from tests.learning.signals import daily, dated

@@ -4,8 +4,8 @@ import pytest
 
 from ssal_core.data.answers import Answer
 from ssal_core.errors import SsalError
-from ssal_core.project import anomaly_types, audits, desk, team
-from ssal_core.project.desk import Desk, Visit
+from ssal_core.project import anomaly_types, audits, leases, team
+from ssal_core.project.leases import QuestionLeases, TabRequest
 from ssal_core.project.workspace import Workspace
 
 
@@ -77,22 +77,24 @@ def test_about_the_chosen_share_is_asked_twice_and_never_of_the_same_person():
 
 
 def test_no_two_tabs_hold_overlapping_windows_until_a_lease_runs_out(project, monkeypatch):
-    snapshot, own = Workspace(project).current(), Desk(project)
-    held = [q.span for tab in "abc" for q in own.questions(Visit(tab, tab), snapshot)]
-    assert len(held) == 3 * (desk.AHEAD + 1)
+    snapshot, own = Workspace(project).current(), QuestionLeases(project)
+    held = [q.span for tab in "abc" for q in own.questions(TabRequest(tab, tab), snapshot)]
+    assert len(held) == 3 * (leases.AHEAD + 1)
     assert not any(a[0] == b[0] and a[1] < b[2] and b[1] < a[2] for a, b in combinations(held, 2))
-    monkeypatch.setattr(desk, "LEASE_SECONDS", 0)
-    assert own.questions(Visit("f", "f"), snapshot)[0].span == held[0]
+    monkeypatch.setattr(leases, "LEASE_SECONDS", 0)
+    assert own.questions(TabRequest("f", "f"), snapshot)[0].span == held[0]
 
 
 @pytest.mark.parametrize("audit", [False, True])
 def test_what_a_closed_tab_held_is_still_asked_before_the_end(project, audit):
-    workspace, own = Workspace(project), Desk(project)
+    workspace, own = Workspace(project), QuestionLeases(project)
     audits.start(project, workspace.current(), 10)
-    held = own.questions(Visit("closed", "x", audit=audit), workspace.current())
+    held = own.questions(TabRequest("closed", "x", audit=audit), workspace.current())
     purpose = "audit" if audit else "question"
     for _ in range(40):
-        for question in own.questions(Visit("open", "x", audit=audit), workspace.current())[:1]:
+        for question in own.questions(TabRequest("open", "x", audit=audit), workspace.current())[
+            :1
+        ]:
             project.log.add([Answer(*question.span, "normal", who="x", purpose=purpose)])
     source = workspace.current().labelling(held[0].series).source
     assert source[held[0].start : held[0].stop].all()
@@ -100,12 +102,12 @@ def test_what_a_closed_tab_held_is_still_asked_before_the_end(project, audit):
 
 
 def test_what_is_on_screen_stays_and_what_was_just_answered_goes(project):
-    workspace, own = Workspace(project), Desk(project)
+    workspace, own = Workspace(project), QuestionLeases(project)
     lagging = workspace.current()
-    first, second, *_ = own.questions(Visit("a", "x"), lagging)
+    first, second, *_ = own.questions(TabRequest("a", "x"), lagging)
     project.log.add([Answer(*first.span, "normal", who="x")])
     for snapshot in (lagging, workspace.current()):
-        queue = own.questions(Visit("a", "x", showing=second.span), snapshot)
+        queue = own.questions(TabRequest("a", "x", showing=second.span), snapshot)
         assert queue[0] == second
         assert first.span not in [question.span for question in queue]
 
@@ -113,5 +115,7 @@ def test_what_is_on_screen_stays_and_what_was_just_answered_goes(project):
 def test_a_second_opinion_is_blind(project):
     project.database.put("ask_twice", 1)
     project.log.add([Answer("s0", 0, 24, "normal", who="x")])
-    question = Desk(project).questions(Visit("b", "y"), Workspace(project).current())[0]
+    question = QuestionLeases(project).questions(
+        TabRequest("b", "y"), Workspace(project).current()
+    )[0]
     assert (question.span, question.blind) == (("s0", 0, 24), True)

@@ -1,3 +1,4 @@
+import time
 from dataclasses import replace
 from unittest.mock import Mock
 
@@ -59,5 +60,6 @@ def test_a_failed_job_keeps_its_cause():
         raise SsalError("Too few labels.")
 
     job = Job(work)
-    job.join()
+    while job.running:
+        time.sleep(0.01)
     assert (job.running, job.error) == (False, "Too few labels.")

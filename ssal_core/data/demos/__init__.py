@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from ssal_core.data import originals
-from ssal_core.data.dataset import Columns, Dataset, Loaded, natural_key
+from ssal_core.data.dataset import Columns, Dataset, FileSeries, natural_key
 from ssal_core.data.demos import climate, traffic
 from ssal_core.data.export.format import type_names
 from ssal_core.data.formats.own_export import VARIABLE_LABEL
@@ -49,7 +49,7 @@ def load_demo(name: str = "traffic") -> Dataset:
         columns = Columns(
             tuple(cells.column_names), "timestamp", series.variables, "anomaly_label", ""
         )
-        loaded.append(Loaded(series, originals.pack(cells, "timestamp", None), columns))
+        loaded.append(FileSeries(series, originals.pack(cells, "timestamp", None), columns))
     return Dataset(loaded)
 
 

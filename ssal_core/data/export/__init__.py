@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ssal_core.data.answers import Answer
-from ssal_core.data.dataset import Labelled
+from ssal_core.data.dataset import ExportItem
 from ssal_core.data.export import answer_log, events, label_studio, nab, rows, trainset, yahoo
 from ssal_core.data.export.format import ExportFormat
 from ssal_core.data.export.saving import save
@@ -26,7 +26,7 @@ EXPORTS: dict[str, ExportFormat] = {
 
 def write_export(
     format: str,
-    items: Iterable[Labelled],
+    items: Iterable[ExportItem],
     answers: Sequence[Answer],
     path: Path,
     force: bool = False,

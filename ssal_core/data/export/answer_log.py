@@ -7,7 +7,7 @@ from typing import BinaryIO
 import pandas as pd
 
 from ssal_core.data.answers import Answer
-from ssal_core.data.dataset import Labelled
+from ssal_core.data.dataset import ExportItem
 from ssal_core.data.export.events import place
 from ssal_core.data.export.format import ExportFormat
 from ssal_core.data.formats.answer_lists import EVENT_COLUMNS, LIST_MARK
@@ -28,7 +28,7 @@ COLUMNS = [
 ]
 
 
-def write(items: Iterable[Labelled], answers: Sequence[Answer], out: BinaryIO) -> None:
+def write(items: Iterable[ExportItem], answers: Sequence[Answer], out: BinaryIO) -> None:
     about: dict[str, list[int]] = defaultdict(list)
     for number, answer in enumerate(answers):
         about[answer.series].append(number)

@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pyarrow as pa
 
-from ssal_core.data.dataset import Labelled, claim_name
+from ssal_core.data.dataset import ExportItem, claim_name
 from ssal_core.data.formats import manifest
 from ssal_core.data.spreadsheet import write_csv
 
@@ -24,7 +24,7 @@ class Archive(ZipFile):
         self._renamed: dict[str, str] = {}
         self._manifest: dict[str, manifest.Entry] = {}
 
-    def add_series(self, item: Labelled, place: str, table: pa.Table) -> str:
+    def add_series(self, item: ExportItem, place: str, table: pa.Table) -> str:
         """Write `table` as near to `place` as every file system allows, and return its path."""
         series = item.series.name
         path, content = self._add(place, table)
@@ -33,7 +33,7 @@ class Archive(ZipFile):
         self._manifest[path] = manifest.entry(series, content, item.labelling.source)
         return path
 
-    def add_variables(self, item: Labelled, place: str, tables: dict[str, pa.Table]) -> list[str]:
+    def add_variables(self, item: ExportItem, place: str, tables: dict[str, pa.Table]) -> list[str]:
         """The same with a file for each variable, recorded so that the reader can join them."""
         (first, table), *others = tables.items()
         paths = {first: self.add_series(item, f"{place}_{first.replace('/', '_')}", table)}

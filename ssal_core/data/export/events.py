@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ssal_core.data.answers import Answer
-from ssal_core.data.dataset import Labelled
+from ssal_core.data.dataset import ExportItem
 from ssal_core.data.export.format import ExportFormat, stretches
 from ssal_core.data.formats.answer_lists import EVENT_COLUMNS, LIST_MARK
 from ssal_core.data.formats.own_export import SOURCES
@@ -19,7 +19,7 @@ from ssal_core.data.time_text import time_text
 COLUMNS = [*EVENT_COLUMNS, "points", "type", "variables", "score", "source", "note"]
 
 
-def write(items: Iterable[Labelled], answers: Sequence[Answer], out: BinaryIO) -> None:
+def write(items: Iterable[ExportItem], answers: Sequence[Answer], out: BinaryIO) -> None:
     out.write(
         to_csv(pd.DataFrame([row for item in items for row in rows_of(item)], columns=COLUMNS))
     )
@@ -30,7 +30,7 @@ def place(series: Series, start: int, stop: int) -> list[object]:
     return [series.name, *time_text(series.times[[start, stop - 1]]).to_pylist(), start, stop - 1]
 
 
-def rows_of(item: Labelled) -> Iterator[list[object]]:
+def rows_of(item: ExportItem) -> Iterator[list[object]]:
     series, labelling = item.series, item.labelling
     labels = labelling.labels
     for start, stop, code in stretches(labels.codes):

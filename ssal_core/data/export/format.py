@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from ssal_core.data.answers import Answer
-from ssal_core.data.dataset import Labelled
+from ssal_core.data.dataset import ExportItem
 from ssal_core.data.series import Labels, Series
 
 
@@ -18,7 +18,7 @@ class ExportFormat:
     title: str
     description: str
     suffix: str  # with its dot
-    write: Callable[[Iterable[Labelled], Sequence[Answer], BinaryIO], None]
+    write: Callable[[Iterable[ExportItem], Sequence[Answer], BinaryIO], None]
 
 
 def stretches(codes: np.ndarray) -> Iterator[tuple[int, int, int]]:

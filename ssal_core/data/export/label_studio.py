@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from ssal_core.data.answers import Answer
-from ssal_core.data.dataset import Labelled, claim_name
+from ssal_core.data.dataset import ExportItem, claim_name
 from ssal_core.data.export.archive import Archive
 from ssal_core.data.export.format import ExportFormat, stretches, unix_seconds
 from ssal_core.data.export.spool import spooled
@@ -22,13 +22,13 @@ NORMAL = "normal"
 TIME_FORMAT = "%Y-%m-%d %H:%M:%S.%f"
 
 
-def write(items: Iterable[Labelled], answers: Sequence[Answer], out: BinaryIO) -> None:
+def write(items: Iterable[ExportItem], answers: Sequence[Answer], out: BinaryIO) -> None:
     # One configuration serves every task, so all need the same channels and kind of time.
     channels: dict[str, str] = {}
     types = {NORMAL: None}
     dated = True
 
-    def drafted(item: Labelled) -> bytes:
+    def drafted(item: ExportItem) -> bytes:
         nonlocal dated
         # Label Studio rounds dates to milliseconds, but leaves numbers alone.
         times = item.series.times
@@ -54,7 +54,7 @@ def _label(name: str) -> str:
     return name if type_named(name) else UNTYPED  # a type called "ok" would read as normal
 
 
-def _draft(item: Labelled, channels: dict[str, str]) -> dict[str, Any]:
+def _draft(item: ExportItem, channels: dict[str, str]) -> dict[str, Any]:
     series, labels = item.series, item.labelling.labels
     person = item.labelling.source == Source.PERSON
     names = [NORMAL, *map(_label, labels.types)]

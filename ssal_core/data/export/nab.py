@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from ssal_core.data.answers import Answer
-from ssal_core.data.dataset import Labelled
+from ssal_core.data.dataset import ExportItem
 from ssal_core.data.export.archive import Archive
 from ssal_core.data.export.format import ExportFormat, dates, value_columns
 from ssal_core.data.formats.manifest import WINDOWS_FILE
@@ -16,7 +16,7 @@ from ssal_core.data.series import runs
 from ssal_core.data.time_text import time_text
 
 
-def write(items: Iterable[Labelled], answers: Sequence[Answer], out: BinaryIO) -> None:
+def write(items: Iterable[ExportItem], answers: Sequence[Answer], out: BinaryIO) -> None:
     windows: dict[str, list[list[str]]] = {}
     with Archive(out) as archive:
         for item in items:

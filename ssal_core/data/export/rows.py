@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from ssal_core.data import originals
 from ssal_core.data.answers import Answer
-from ssal_core.data.dataset import Labelled
+from ssal_core.data.dataset import ExportItem
 from ssal_core.data.export.format import ExportFormat, type_names
 from ssal_core.data.export.spool import spooled
 from ssal_core.data.export.zones import offsets, zone_text
@@ -26,7 +26,7 @@ from ssal_core.parallel import in_bundles
 CELLS_AT_ONCE = 500_000
 
 
-def write_rows_csv(items: Iterable[Labelled], answers: Sequence[Answer], out: BinaryIO) -> None:
+def write_rows_csv(items: Iterable[ExportItem], answers: Sequence[Answer], out: BinaryIO) -> None:
     with _aligned(items, typed=False) as (schema, tables):
         write_csv(schema.empty_table(), out)
         # Short series go together, since the writer compiles its patterns anew for every chunk.
@@ -34,7 +34,9 @@ def write_rows_csv(items: Iterable[Labelled], answers: Sequence[Answer], out: Bi
             write_csv(pa.concat_tables(bundle).combine_chunks(), out, header=False)
 
 
-def write_rows_parquet(items: Iterable[Labelled], answers: Sequence[Answer], out: BinaryIO) -> None:
+def write_rows_parquet(
+    items: Iterable[ExportItem], answers: Sequence[Answer], out: BinaryIO
+) -> None:
     with (
         _aligned(items, typed=True) as (schema, tables),
         pq.ParquetWriter(out, schema, compression="zstd") as writer,
@@ -45,7 +47,7 @@ def write_rows_parquet(items: Iterable[Labelled], answers: Sequence[Answer], out
 
 @contextmanager
 def _aligned(
-    items: Iterable[Labelled], typed: bool
+    items: Iterable[ExportItem], typed: bool
 ) -> Iterator[tuple[pa.Schema, Iterator[pa.Table]]]:
     """Every series' rows, under the columns of all the series together."""
     kept: dict[str, set[pa.DataType]] = {}
@@ -57,7 +59,7 @@ def _aligned(
         "source": pa.string(),
     }
 
-    def packed(item: Labelled) -> Iterator[bytes]:
+    def packed(item: ExportItem) -> Iterator[bytes]:
         original = originals.unpack(item.original)
         columns = {
             kept_name(name): _typed(name, original, item.series) if typed else original.cells[name]
@@ -100,7 +102,7 @@ def _in_original_order(
             yield from own_parts
 
 
-def _label_columns(item: Labelled) -> pa.Table:
+def _label_columns(item: ExportItem) -> pa.Table:
     labels, variables = item.labelling.labels, item.series.variables
     columns = {
         "label": labels.anomalous.astype(np.int8),

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from ssal_core.data import originals
 from ssal_core.data.answers import Answer
-from ssal_core.data.dataset import Labelled
+from ssal_core.data.dataset import ExportItem
 from ssal_core.data.export.format import ExportFormat, dates, type_names
 from ssal_core.data.export.zones import offsets, zone_text
 from ssal_core.data.formats.trainset import COLUMNS, channel_name, saveable
@@ -20,7 +20,7 @@ from ssal_core.data.series import UNTYPED
 from ssal_core.data.spreadsheet import write_csv
 
 
-def write(items: Iterable[Labelled], answers: Sequence[Answer], out: BinaryIO) -> None:
+def write(items: Iterable[ExportItem], answers: Sequence[Answer], out: BinaryIO) -> None:
     write_csv(pa.table({name: [] for name in COLUMNS}), out)
     for item in items:
         series, labels = item.series, item.labelling.labels
@@ -41,7 +41,7 @@ def write(items: Iterable[Labelled], answers: Sequence[Answer], out: BinaryIO) -
             write_csv(pa.table(cells, names=COLUMNS).filter(present[:, column]), out, header=False)
 
 
-def _local_times(item: Labelled) -> pa.Array:
+def _local_times(item: ExportItem) -> pa.Array:
     """TRAINSET shows each time in its own zone, so the data's offsets are kept."""
     times = dates(item.series)
     minutes = offsets(originals.unpack(item.original)) if item.original else None

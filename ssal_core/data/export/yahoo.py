@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 
 from ssal_core.data.answers import Answer
-from ssal_core.data.dataset import Labelled
+from ssal_core.data.dataset import ExportItem
 from ssal_core.data.export.archive import Archive
 from ssal_core.data.export.format import ExportFormat, unix_seconds, value_columns
 
 
-def write(items: Iterable[Labelled], answers: Sequence[Answer], out: BinaryIO) -> None:
+def write(items: Iterable[ExportItem], answers: Sequence[Answer], out: BinaryIO) -> None:
     with Archive(out) as archive:
         for item in items:
             series, values = item.series, value_columns(item.series)

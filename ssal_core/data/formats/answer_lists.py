@@ -7,7 +7,7 @@ from typing import Any, get_args
 import numpy as np
 
 from ssal_core.data.answers import Answer, Purpose, Verdict
-from ssal_core.data.dataset import Loaded, Skipped, same_series
+from ssal_core.data.dataset import FileSeries, Skipped, same_series
 from ssal_core.data.notes import counted
 from ssal_core.data.parsing.cells import to_strings
 from ssal_core.data.parsing.conventions import Conventions
@@ -46,8 +46,8 @@ class AnswerLists:
                 self._listed[file, each[0].series].append(each)
 
     def hand_out(
-        self, loaded: list[Loaded], conventions: Conventions
-    ) -> tuple[list[Loaded], list[Skipped]]:
+        self, loaded: list[FileSeries], conventions: Conventions
+    ) -> tuple[list[FileSeries], list[Skipped]]:
         """Each series with its answers, and the cause for any answers that are left out."""
         by_name = {item.series.name: item.series for item in loaded}
         given: dict[str, list[Answer]] = defaultdict(list)

@@ -7,13 +7,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ssal_core.data.clock import DAY_SECONDS
 from ssal_core.data.parsing.cells import CLOCK, Column, as_text, is_text, main_kind, matches
 from ssal_core.data.parsing.conventions import Conventions
 from ssal_core.data.parsing.dates import read_dates
 from ssal_core.data.parsing.numbers import plain_numbers, read_numbers
 from ssal_core.errors import SsalError
 
-DAY = 86_400
 MICROSECONDS = (1e6, 1e3, 1, 1e-3)  # in each unit that Unix times come in
 UNIX_SECONDS = (1e8, 1e10)  # 1973 to 2286: smaller numbers are steps
 YEARS_1_TO_9999 = (-62_135_596_800e6, 253_402_300_800e6)
@@ -32,10 +32,10 @@ def read_times(
         return column.cast(pa.timestamp("us"), safe=False).to_numpy()
     if kind == "clock":
         seconds = read_clock(column)
-        if (seconds > DAY).any():  # hours elapsed, which never start again at midnight
+        if (seconds > DAY_SECONDS).any():  # hours elapsed, which never start again at midnight
             return _steps(seconds)
-        past_midnight = np.diff(seconds, prepend=seconds[:1]) < -DAY / 2
-        return _steps(seconds + DAY * np.cumsum(past_midnight))
+        past_midnight = np.diff(seconds, prepend=seconds[:1]) < -DAY_SECONDS / 2
+        return _steps(seconds + DAY_SECONDS * np.cumsum(past_midnight))
     return _from_numbers(read_numbers(column, conventions, point_decimal), name)
 
 
@@ -55,7 +55,7 @@ def read_clock(column: Column) -> np.ndarray:
     clock = pc.replace_substring_regex(pc.utf8_rtrim(text, " apm"), r"(\d),", r"\1.")
     clock = pc.replace_substring_regex(clock, r"^(\d+:\d+)$", r"\1:00")
     seconds = pd.to_timedelta(clock.to_pandas(), errors="coerce").dt.total_seconds().to_numpy()
-    half_day = seconds % (DAY / 2) + DAY / 2 * matches(text, "pm")
+    half_day = seconds % (DAY_SECONDS / 2) + DAY_SECONDS / 2 * matches(text, "pm")
     return np.where(matches(text, "m"), half_day, seconds)
 
 
@@ -87,7 +87,7 @@ def _from_numbers(numbers: np.ndarray, name: str) -> np.ndarray:
         if UNIX_SECONDS[0] <= middle * unit / 1e6 < UNIX_SECONDS[1]:
             return _dates(numbers * unit)
     if known.min() > SERIAL_1970 and known.max() < SERIAL_2100 and _are_days(known, name):
-        return _dates(np.round((numbers - SERIAL_1970) * DAY, 2) * 1e6)
+        return _dates(np.round((numbers - SERIAL_1970) * DAY_SECONDS, 2) * 1e6)
     return _steps(numbers)
 
 
@@ -96,7 +96,7 @@ def _are_days(numbers: np.ndarray, name: str) -> bool:
         return True
     # Under any name, fractions such as .3333333 that are whole seconds of a day.
     is_whole = [
-        np.allclose(n, n.round(), rtol=0, atol=0.01) for n in (numbers * DAY, numbers * 1e4)
+        np.allclose(n, n.round(), rtol=0, atol=0.01) for n in (numbers * DAY_SECONDS, numbers * 1e4)
     ]
     return is_whole == [True, False]
 

@@ -14,7 +14,7 @@ from itertools import islice
 from pathlib import Path
 
 from ssal_core.data import limits
-from ssal_core.data.dataset import Dataset, Loaded, Note, Skipped, claim_name, natural_key
+from ssal_core.data.dataset import Dataset, FileSeries, Note, Skipped, claim_name, natural_key
 from ssal_core.data.files import File, files_at, files_in
 from ssal_core.data.options import ColumnChoice, ReadOptions
 from ssal_core.data.read.batch import Batch
@@ -66,7 +66,7 @@ def iter_data(
     progress: Progress = no_progress,
     *,
     keep_originals: bool = True,
-) -> Iterator[Loaded | Skipped]:
+) -> Iterator[FileSeries | Skipped]:
     """Like `read_data`, holding one file at a time, in the order that the files are stored."""
     with ExitStack() as stack:
         found, companions = _found_at(path, stack)
@@ -92,7 +92,7 @@ def _listed(found: Iterable[File | Skipped]) -> list[File | Skipped]:
     return listed
 
 
-def _checked(items: Iterable[Loaded | Skipped], where: str) -> Iterator[Loaded | Skipped]:
+def _checked(items: Iterable[FileSeries | Skipped], where: str) -> Iterator[FileSeries | Skipped]:
     """Make the names unique, and fail at the end if nothing could be used."""
     taken: set[str] = set()
     skipped = []
@@ -113,11 +113,11 @@ def _checked(items: Iterable[Loaded | Skipped], where: str) -> Iterator[Loaded |
         raise NoSeries(f"No series in {where}. {cause}{others}", skipped)
 
 
-def _collect(items: Iterable[Loaded | Skipped], batch: Batch, options: ReadOptions) -> Dataset:
-    loaded: list[Loaded] = []
+def _collect(items: Iterable[FileSeries | Skipped], batch: Batch, options: ReadOptions) -> Dataset:
+    loaded: list[FileSeries] = []
     skipped: list[Skipped] = []
     for item in items:
-        if isinstance(item, Loaded):
+        if isinstance(item, FileSeries):
             loaded.append(item)
         else:
             skipped.append(item)
@@ -128,7 +128,7 @@ def _collect(items: Iterable[Loaded | Skipped], batch: Batch, options: ReadOptio
     return Dataset(loaded, skipped, notes, _to_remember(options, loaded))
 
 
-def _without_empty_labels(loaded: list[Loaded]) -> list[Loaded]:
+def _without_empty_labels(loaded: list[FileSeries]) -> list[FileSeries]:
     """Label columns that are all blank are not filled in yet, unless others mark only anomalies."""
     in_doubt = (item.series.truth for item in loaded if item.blanks_in_doubt)
     if any(truth and truth.anomalous.any() for truth in in_doubt):
@@ -141,7 +141,7 @@ def _without_empty_labels(loaded: list[Loaded]) -> list[Loaded]:
     ]
 
 
-def _to_remember(options: ReadOptions, loaded: list[Loaded]) -> ReadOptions:
+def _to_remember(options: ReadOptions, loaded: list[FileSeries]) -> ReadOptions:
     """Each choice is tied to the header that it was made for, so that other data is spared it."""
     by_header = defaultdict(list)
     for item in loaded:

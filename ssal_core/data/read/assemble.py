@@ -6,7 +6,7 @@ from posixpath import basename
 import numpy as np
 
 from ssal_core.data import originals
-from ssal_core.data.dataset import Columns, Exported, Loaded
+from ssal_core.data.dataset import Columns, Exported, FileSeries
 from ssal_core.data.notes import counted, oddities
 from ssal_core.data.options import ReadOptions
 from ssal_core.data.parsing.cells import Rows
@@ -56,7 +56,7 @@ class Assembler:
     conventions: Conventions
     keep_originals: bool
 
-    def load(self, name: str, members: Rows) -> Loaded:
+    def load(self, name: str, members: Rows) -> FileSeries:
         table, roles, values = self.table, self.roles, self.values
         count = len(table.cells) if isinstance(members, slice) else len(members)
         times = np.arange(count) if self.times is None else self.times[members]
@@ -94,7 +94,7 @@ class Assembler:
             original = originals.pack(cells, roles.time, order, self._within(members))
         if self.options.flag or self.options.score:  # they beat the columns that this product added
             exported, score = None, values.score
-        return Loaded(
+        return FileSeries(
             series=replace(series, truth=truth, outside=outside),
             original=original,
             columns=Columns(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from enum import IntEnum
 from posixpath import basename
 
-from ssal_core.data.dataset import Loaded, Skipped, same_series
+from ssal_core.data.dataset import FileSeries, Skipped, same_series
 from ssal_core.data.files import BAD_FILE, File, left_out
 from ssal_core.data.formats import READERS
 from ssal_core.data.formats.answer_lists import AnswerLists, is_answer_list
@@ -44,7 +44,9 @@ class Batch:
         self._names: set[str] = set()  # of the series read so far
         self._sources: dict[str, list[str]] = defaultdict(list)  # those not exported, by last part
 
-    def read(self, found: list[File | Skipped], progress: Progress) -> Iterator[Loaded | Skipped]:
+    def read(
+        self, found: list[File | Skipped], progress: Progress
+    ) -> Iterator[FileSeries | Skipped]:
         files, skipped = self._companions.sort_out(found)
         yield from skipped
         waiting, done = {Turn.FIRST: files, Turn.DOUBTS: [], Turn.EXPORTS: []}, 0
@@ -64,7 +66,7 @@ class Batch:
                 waiting[Turn.EXPORTS].append(file)
                 continue
             done += 1
-            for name in (item.series.name for item in items if isinstance(item, Loaded)):
+            for name in (item.series.name for item in items if isinstance(item, FileSeries)):
                 self._names.add(name)
                 if turn < Turn.EXPORTS:
                     self._sources[basename(name)].append(name)
@@ -72,10 +74,10 @@ class Batch:
         progress(done, len(files))
         yield from self._companions.label_files.unused(self._names)
 
-    def _read_file(self, file: File, turn: Turn, alone: bool) -> list[Loaded | Skipped] | None:
+    def _read_file(self, file: File, turn: Turn, alone: bool) -> list[FileSeries | Skipped] | None:
         """None for an export whose turn has not come."""
         content = file.read()
-        items: list[Loaded | Skipped] = []
+        items: list[FileSeries | Skipped] = []
         for whole in READERS[file.suffix](content):
             if is_answer_list(whole):
                 if alone:
@@ -96,7 +98,7 @@ class Batch:
             items += (item for table in tables for item in self._read_table(table, file))
         return items
 
-    def _read_table(self, table: Table, file: File) -> Iterator[Loaded | Skipped]:
+    def _read_table(self, table: Table, file: File) -> Iterator[FileSeries | Skipped]:
         part = table.name or table.part
         name = table.name or (f"{file.name}/{part}" if part else file.name)
         where = f"{file.path} ({part})" if part else file.path
@@ -107,7 +109,7 @@ class Batch:
         except SsalError as error:
             yield Skipped(where, str(error), table.header)
 
-    def _series_in(self, table: Table, name: str, where: str) -> Iterator[Loaded | Skipped]:
+    def _series_in(self, table: Table, name: str, where: str) -> Iterator[FileSeries | Skipped]:
         if not len(table.cells):
             raise NoRows
         options, conventions = self._options.for_table(table.header, where), self.conventions

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ssal_core.data.clock import ticks, usual_step
+from ssal_core.features.trimming import starts_at_zero
+
 SPARSEST = 30  # grid slots for each reading; beyond that the times say nothing about a season
 
 
@@ -29,10 +32,10 @@ class Readings:
 
 def time_slots(times: np.ndarray) -> np.ndarray:
     """Each time's place on a grid of the usual step."""
-    steps = np.diff(times.view(np.int64) if times.dtype.kind == "M" else times)
+    steps = np.diff(ticks(times))
     if len(steps) == 0 or steps.min() == steps.max():
         return np.arange(len(times))
-    jumps = np.rint(np.minimum(steps / np.median(steps[steps > 0]), len(times)))
+    jumps = np.rint(np.minimum(steps / usual_step(times), len(times)))
     if np.mean(jumps == 0) > 0.5:  # the clock is coarser than the sampling
         return np.arange(len(times))
     return np.concatenate([[0], jumps.cumsum().astype(int)])
@@ -42,8 +45,8 @@ def take_readings(column: np.ndarray, slots: np.ndarray) -> Readings:
     """A counter is read as its rate, since that is where its faults show."""
     rows = np.flatnonzero(~np.isnan(column))
     values = column[rows]
-    if len(rows) > 2 and values[0] == 0 and (values[1:100] > 0).all():
-        rows, values = rows[1:], values[1:]  # a sensor that had not started yet
+    if starts_at_zero(values, running_from=1):
+        rows, values = rows[1:], values[1:]
     if len(rows) == 0:
         return Readings(rows, values, rows)
     values = values / (np.abs(values).max() or 1.0)

@@ -7,6 +7,7 @@ import numpy as np
 from ssal_core.features.residual.linear import linear_baseline
 from ssal_core.features.residual.robust import median_of_seven, quantile, sample, typical
 from ssal_core.features.residual.season import find_period, seasonal_baseline
+from ssal_core.features.trimming import starts_at_zero
 
 BASELINES = ("near", "wide", "linear", "season", "season_near", "season_wide", "previous", "median")
 RESIDUALS = (*BASELINES, *(f"{name}_ratio" for name in BASELINES))
@@ -23,8 +24,8 @@ class Residuals:
 
 def find_residuals(values: np.ndarray) -> Residuals:
     values = values / (np.abs(values).max() or 1.0)
-    if len(values) > 2 and values[0] == 0 and (values[2:100] > 0).all():
-        values[0] = values[1]  # a counter that had not started yet
+    if starts_at_zero(values, running_from=2):
+        values[0] = values[1]
     # Within ±1 around the median, single precision is enough whatever the unit and the offset.
     median = float(quantile(values, 0.5)[0])
     extent = max(float(np.abs(values - median).max()), 1e-9)

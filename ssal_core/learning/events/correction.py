@@ -9,15 +9,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cholesky, solve, solve_triangular
+from scipy.linalg import cholesky, solve_triangular
 from scipy.special import expit
 
 from ssal_core.learning.events.examples import Examples
 from ssal_core.learning.events.profiles import Profiles
+from ssal_core.learning.ridge import ridge_logistic, ridge_step
 from ssal_core.parallel import on_one_core
 
 MOST_ANCHORS = 128
 MOST_ROWS = 3000
+DAMPING = (0.15, 0.05, 0.01, 0)
 FIT_WEIGHT = 0.25  # the same kernels serve the fit, which varies far less than log-odds do
 
 
@@ -52,26 +54,9 @@ def fit_correction(
     whiten = solve_triangular(cholesky(own + 0.05 * identity), identity).astype(np.float32)
     basis = others.T @ whiten
     weight = (times * examples.weight[rows]).astype(np.float32)
-    odds = _ridge_logistic(basis, profiles.prior[ids], examples.anomalous[rows], weight)
+    odds = ridge_logistic(basis, profiles.prior[ids], examples.anomalous[rows], weight, DAMPING)
     matched = np.flatnonzero(examples.match_weight[rows])
     weight = FIT_WEIGHT * (times * examples.match_weight[rows])[matched]
     error = (examples.match[rows] - profiles.fit[ids])[matched]
-    fit = _ridge_step(basis[matched], weight, basis[matched].T @ (weight * error))
+    fit = ridge_step(basis[matched], weight, basis[matched].T @ (weight * error))
     return Correction(anchors, (whiten @ np.column_stack([odds, fit])).astype(np.float32))
-
-
-def _ridge_logistic(
-    basis: np.ndarray, offset: np.ndarray, labels: np.ndarray, weight: np.ndarray
-) -> np.ndarray:
-    """Newton's method, since scikit-learn takes no offset. Early steps are damped."""
-    slopes = np.zeros(basis.shape[1], np.float32)
-    for least_curvature in (0.15, 0.05, 0.01, 0):
-        chance = expit(offset + basis @ slopes)
-        curvature = weight * np.maximum(chance * (1 - chance), least_curvature)
-        slopes += _ridge_step(basis, curvature, basis.T @ (weight * (labels - chance)) - slopes)
-    return slopes
-
-
-def _ridge_step(basis: np.ndarray, curvature: np.ndarray, gradient: np.ndarray) -> np.ndarray:
-    scaled = basis * np.sqrt(curvature, dtype=np.float32)[:, None]
-    return solve(scaled.T @ scaled + np.eye(basis.shape[1]), gradient, assume_a="pos")

@@ -8,7 +8,8 @@ import numpy as np
 from ssal_core.data.ranges import Timeline
 from ssal_core.features.candidates import Candidates
 from ssal_core.learning.events.edges import with_margins
-from ssal_core.learning.labelling import Detection
+from ssal_core.learning.final_labels import ModelOutput
+from ssal_core.learning.verdicts import THRESHOLD
 
 BRIDGED = 0.14  # a gap between two events, as a share of their lengths
 FAINTEST = 0.012  # the probability under which a candidate is not worth a place
@@ -28,13 +29,13 @@ class Sites:
 
     @property
     def flagged(self) -> Self:
-        return self[self.chance > 0.5]
+        return self[self.chance > THRESHOLD]
 
 
 def choose(ranges: np.ndarray, chance: np.ndarray, fit: np.ndarray, least: float) -> np.ndarray:
     """Candidates that do not overlap. The likely go first, and of them the best fitting."""
     ids = np.flatnonzero(chance > least)
-    ids = ids[np.argsort(-(chance * fit + (chance > 0.5))[ids], kind="stable")]
+    ids = ids[np.argsort(-(chance * fit + (chance > THRESHOLD))[ids], kind="stable")]
     # Only the order of the edges matters, so a long timeline costs no more than a short one.
     edges, places = np.unique(ranges[ids], return_inverse=True)
     taken, chosen = bytearray(len(edges)), []
@@ -52,7 +53,7 @@ def decode(
     series = timeline.series_at(ranges[ids, 0])
     drawn = timeline.confine(with_margins(ranges[ids], margins), ranges[ids])
     # A gap that is short beside the events on both sides of it is no recovery.
-    likely = np.flatnonzero(chance[ids] > 0.5)
+    likely = np.flatnonzero(chance[ids] > THRESHOLD)
     left, right, lengths = likely[:-1], likely[1:], drawn[:, 1] - drawn[:, 0]
     gaps = drawn[right, 0] - drawn[left, 1]
     bridged = (gaps > 0) & (gaps <= BRIDGED * (lengths[left] + lengths[right]))
@@ -63,7 +64,7 @@ def decode(
 
 def paint(
     values: np.ndarray, sites: Sites, candidates: Candidates, chance: np.ndarray
-) -> Detection:
+) -> ModelOutput:
     """One series' sites as points. `chance` is that of each of its candidates."""
     ranges, variable, related = (candidates[name] for name in ("range", "variable", "related"))
     chance = chance / (1 + related)  # a broken relation does not tell which variable broke it
@@ -75,9 +76,9 @@ def paint(
     for index in sites.chance.argsort().tolist():
         part, own = slice(*sites.ranges[index]), variable[sites.ids[index]]
         score[part] = sites.chance[index]
-        if sites.chance[index] > 0.5:
-            flags[part] |= (blame[part] > 0.5).mean(axis=0) >= 0.3
+        if sites.chance[index] > THRESHOLD:
+            flags[part] |= (blame[part] > THRESHOLD).mean(axis=0) >= 0.3
             flags[part, own] |= not (related[sites.ids[index]] and flags[part].any(axis=1).all())
     blank = np.isnan(values).all(axis=1)
     flags[blank], score[blank], blame[blank] = False, 0, 0
-    return Detection(flags, score, blame)
+    return ModelOutput(flags, score, blame)

@@ -20,10 +20,11 @@ from ssal_core.learning.events.examples import overlap
 from ssal_core.learning.events.model import EventModel
 from ssal_core.learning.events.survey import survey
 from ssal_core.learning.events.training import Trained, Trainer
-from ssal_core.learning.labelling import Detection
+from ssal_core.learning.final_labels import ModelOutput
 from ssal_core.learning.learner import Description, Guesses, Learner, Origin, Question, Survey
 from ssal_core.learning.quality import Evidence
 from ssal_core.learning.settings import Settings
+from ssal_core.learning.verdicts import THRESHOLD
 from ssal_core.parallel import Progress, no_progress
 
 WORTH_PROPOSING = 0.1  # the probability from which a question's likeliest site is drawn anyway
@@ -105,10 +106,10 @@ class EventLearner(Learner):
             ranges = touching(likeliest.ranges, start, stop)
         return as_list(ranges - self.timeline.start_of(span[0]))
 
-    def detect(self, name: str) -> Detection:
+    def detect(self, name: str) -> ModelOutput:
         return self._paint(name, self._trained.chance)
 
-    def detect_rest(self, name: str) -> Detection:
+    def detect_rest(self, name: str) -> ModelOutput:
         own, position = self.detect(name), self.timeline.positions[name]
         first, last = self.timeline.starts[position], self.timeline.stops[position]
         if len(settled := touching(self.said.settled, first, last) - first) == 0:
@@ -119,7 +120,7 @@ class EventLearner(Learner):
             rest.score[start:stop] = own.score[start:stop]
         return replace(rest, blame=own.blame)
 
-    def _paint(self, name: str, chance: np.ndarray) -> Detection:
+    def _paint(self, name: str, chance: np.ndarray) -> ModelOutput:
         position = self.timeline.positions[name]
         own = slice(*self._trainer.owner.searchsorted([position, position + 1]))
         sites = self._decode(chance, own)
@@ -131,7 +132,7 @@ class EventLearner(Learner):
         return self._events
 
     def near_misses(self) -> Guesses:
-        calm = self._sites[self._sites.chance <= 0.5]
+        calm = self._sites[self._sites.chance <= THRESHOLD]
         return self._guesses(calm[covered(self._events.ranges, *calm.ranges.T) == 0])
 
     def _guesses(self, sites: Sites) -> Guesses:

@@ -14,7 +14,7 @@ from ssal_core.learning.events.covariance import covariance
 from ssal_core.learning.events.decoding import decode, paint
 from ssal_core.learning.events.profiles import Profiles, profiles_of
 from ssal_core.learning.events.self_training import PseudoLabels, self_trained
-from ssal_core.learning.labelling import Detection
+from ssal_core.learning.final_labels import ModelOutput
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class EventModel:
     pseudo: PseudoLabels
     folders: np.ndarray  # the codes of those in the project
 
-    def detect(self, series: Series) -> Detection:
+    def detect(self, series: Series) -> ModelOutput:
         candidates = find_candidates([series])
         profiles = profiles_of(candidates, [series])
         if len(self.folders) == 1:  # a project of one kind of series takes any other for that kind

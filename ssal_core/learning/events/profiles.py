@@ -8,12 +8,12 @@ from typing import Self
 import numpy as np
 from scipy.special import expit
 
+from ssal_core.data.clock import DAY_SECONDS, ticks
 from ssal_core.data.series import Series
 from ssal_core.features.candidates import TRAITS, Candidates
 from ssal_core.features.outside import evidence
 from ssal_core.learning.events.coincidence import coincidence
 
-DAY = 86_400  # seconds
 # Real data is less clear-cut than the generator's, so the prior's log-odds are scaled and bounded.
 HUMILITY, CAUTION, LOWEST, HIGHEST = 0.62, 0.1, -6.0, 2.1
 EACH_VARIABLE, TOGETHER = 0.5, 1.1  # among many variables one is often odd, but seldom several
@@ -86,7 +86,7 @@ def profiles_of(candidates: Candidates, dataset: Sequence[Series]) -> Profiles:
     traits = dict(zip(TRAITS, candidates["traits"].T, strict=True))
     traits |= {"size": np.log(stop - start, dtype=np.float32), "prior": prior}
     shape, outline = _scaled(traits, SHAPE), _scaled(traits, OUTLINE)
-    angle, brief = np.pi * (began + ended) / DAY, dated & (ended - began < DAY / 4)
+    angle, brief = np.pi * (began + ended) / DAY_SECONDS, dated & (ended - began < DAY_SECONDS / 4)
     fit = 0.25 + (0.4 * expit(most) + 0.35 * expit(nearly_all)) / expit(anomalous)
     return Profiles(
         prior=prior.astype(np.float32),
@@ -123,6 +123,6 @@ def _seconds(series: Series, rows: np.ndarray) -> np.ndarray:
     """When each row begins. The row past the last begins one step after it."""
     if not series.dated or len(series) < 2:
         return rows
-    micros = series.times.view(np.int64)
+    micros = ticks(series.times)
     past = (rows == len(series)) * (micros[-1] - micros[-2])
     return (micros[np.minimum(rows, len(series) - 1)] + past) / 1e6

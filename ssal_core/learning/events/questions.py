@@ -8,6 +8,7 @@ import numpy as np
 from ssal_core.data.ranges import Range, as_ranges, covered
 from ssal_core.learning.events.decoding import Sites
 from ssal_core.learning.settings import Settings
+from ssal_core.learning.verdicts import THRESHOLD
 
 WIDTH = 500  # points: as many as a person can judge at a glance
 REMNANT = 100  # points by which a question moves to reach the end of what is unanswered
@@ -47,7 +48,7 @@ class Offer:
 def most_errors(offer: Offer, rng: np.random.Generator) -> Range:
     """The most expected errors, in events and in points alike, for each key and drag."""
     chance, fit = offer.sites.chance, np.minimum(offer.sites.fit, 1)
-    flagged, lengths = chance > 0.5, np.diff(offer.sites.ranges)[:, 0]
+    flagged, lengths = chance > THRESHOLD, np.diff(offer.sites.ranges)[:, 0]
     errors = np.where(flagged, 1 - chance + WRONG_EDGES * chance * (1 - fit), chance)
     errors += DOUBT * chance * (1 - chance)
     worth = errors * (1 / offer.events + POINTS * np.minimum(lengths, 5 * WIDTH) / offer.points)
@@ -67,7 +68,7 @@ def most_errors(offer: Offer, rng: np.random.Generator) -> Range:
 
 
 def most_doubt(offer: Offer, rng: np.random.Generator) -> Range:
-    margin = np.abs(offer.sites.chance - 0.5)
+    margin = np.abs(offer.sites.chance - THRESHOLD)
     middle = int(rng.choice(offer.middles[margin == margin.min()]))
     return middle, middle + 1
 
@@ -110,11 +111,11 @@ def reason(sites: Sites, prior: np.ndarray, settings: Settings) -> str:
         return "This window was picked at random."
     if len(chance) == 0 or chance.max() <= 0.2:
         return "This is probably normal, but a miss here would matter, so it is worth a look."
-    drawn = (chance > 0.5) | (chance == chance.max())
+    drawn = (chance > THRESHOLD) | (chance == chance.max())
     main = (drawn * np.diff(sites.ranges)[:, 0]).argmax()
-    if prior[main] > 0.5 and chance[main] < 0.5:
+    if prior[main] > 0.5 and chance[main] < THRESHOLD:
         return "This stands out, but it resembles what was answered as normal."
-    if prior[main] < -0.5 and chance[main] > 0.5:
+    if prior[main] < -0.5 and chance[main] > THRESHOLD:
         return "This hardly stands out, but it resembles what was answered as anomalous."
     if doubtful > 1:
         return (

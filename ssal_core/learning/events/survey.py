@@ -6,7 +6,7 @@ from ssal_core.data.ranges import Timeline, covered, members
 from ssal_core.features.windows import Windows
 from ssal_core.learning.learner import Guesses, Survey
 from ssal_core.learning.said import Said
-from ssal_core.learning.verdicts import ANOMALOUS, NORMAL, UNKNOWN
+from ssal_core.learning.verdicts import ANOMALOUS, NORMAL, THRESHOLD, UNKNOWN
 
 
 def survey(
@@ -28,5 +28,5 @@ def survey(
     vague_middles = said.vague.sum(axis=1, keepdims=True) // 2 + [0, 1]
     answered[members(*touched_by(np.r_[said.events, vague_middles]))] = ANOMALOUS
     labelled[members(*touched_by(pseudo))] = ANOMALOUS
-    labelled[(answered != UNKNOWN) | (probability <= 0.5)] = UNKNOWN
+    labelled[(answered != UNKNOWN) | (probability <= THRESHOLD)] = UNKNOWN
     return Survey(probability, answered, labelled)

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ssal_core.data.answers import Answer
-from ssal_core.features.extract import Pool
+from ssal_core.features.extract import WindowPool
 from ssal_core.learning.verdicts import ANOMALOUS, EXCLUDED, NORMAL, UNKNOWN, corrects, resolve
 
 
 def label_windows(
-    labels: np.ndarray, pool: Pool, series: int, answers: Sequence[Answer], implication: bool
+    labels: np.ndarray, pool: WindowPool, series: int, answers: Sequence[Answer], implication: bool
 ) -> None:
     """Write into `labels` what one series' answers say about its windows."""
     windows = pool.windows

@@ -8,11 +8,14 @@ import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 from scipy.special import expit
 
+from ssal_core.learning.ridge import ridge_logistic
+
 OVERALL = 0.2  # the variance of a shift that all windows share, in log-odds
 BROAD, NARROW = 4.0, 6.0  # and of shifts shared by similar, and by nearly equal, windows
 REACH = 5.0  # the difference in suspicion that counts like a typical difference in all features
 CALM = -4.0  # windows less suspicious than this keep the prior's verdict, which saves most work
 ANCHORS = 200  # corrections centre on at most this many rows, so that their cost stays level
+DAMPING = (0.25, 0.15, 0.1, 0.05, 0.03, 0.03, 0.03)
 BATCH = 2048  # windows scored at once: enough to stay in the processor's cache
 
 
@@ -31,7 +34,9 @@ class Correction:
         # In the basis that the Cholesky factor gives, the process is a ridge logistic regression.
         own = self._covariance(self._anchors) + 0.01 * np.eye(len(self._anchors))
         whiten = solve_triangular(cholesky(own), np.eye(len(own)))
-        slopes = _ridge_logistic(self._covariance(rows) @ whiten, suspicion, labels, weights)
+        slopes = ridge_logistic(
+            self._covariance(rows) @ whiten, suspicion, labels, weights, DAMPING
+        )
         self._pulls = (whiten @ slopes).astype(np.float32)
 
     def log_odds(self, features: np.ndarray, suspicion: np.ndarray) -> np.ndarray:
@@ -56,16 +61,3 @@ class Correction:
         likeness -= np.vecdot(self._anchors, self._anchors) / 2
         np.exp(likeness, out=likeness)
         return OVERALL + likeness * (BROAD + NARROW * likeness * likeness * likeness)
-
-
-def _ridge_logistic(
-    basis: np.ndarray, offset: np.ndarray, labels: np.ndarray, weights: np.ndarray
-) -> np.ndarray:
-    """Newton's method, since scikit-learn takes no offset. Early steps are damped."""
-    slopes, ridge = np.zeros(basis.shape[1]), np.eye(basis.shape[1])
-    for least_curvature in (0.25, 0.15, 0.1, 0.05, 0.03, 0.03, 0.03):
-        chance = expit(offset + basis @ slopes)
-        curvature = weights * np.maximum(chance * (1 - chance), least_curvature)
-        gradient = basis.T @ (weights * (labels - chance)) - slopes
-        slopes += np.linalg.solve((basis.T * curvature) @ basis + ridge, gradient)
-    return slopes

@@ -11,12 +11,12 @@ from scipy.ndimage import maximum_filter1d
 from ssal_core.data.answers import Answer
 from ssal_core.data.ranges import Range, Span, as_list, as_ranges
 from ssal_core.data.series import Series, runs
-from ssal_core.features.extract import Pool, build_pool, feature_names
-from ssal_core.learning.labelling import Detection
+from ssal_core.features.extract import WindowPool, build_pool, feature_names
+from ssal_core.learning.final_labels import ModelOutput
 from ssal_core.learning.learner import Description, Guesses, Learner, Origin, Question, Survey
 from ssal_core.learning.points import flag_points, suspect_points
 from ssal_core.learning.settings import Settings
-from ssal_core.learning.verdicts import ANOMALOUS
+from ssal_core.learning.verdicts import ANOMALOUS, THRESHOLD
 from ssal_core.learning.windows.loop import Loop
 from ssal_core.learning.windows.model import Model, TrainingRows
 from ssal_core.learning.windows.similar import most_similar
@@ -30,7 +30,7 @@ class WindowModel:
     settings: Settings
     fitted: Model
 
-    def detect(self, series: Series) -> Detection:
+    def detect(self, series: Series) -> ModelOutput:
         pool = build_pool([series.values], self.settings.feature_spec)
         return detect(pool, self.fitted.probability(pool.features, pool.suspicion), 0)
 
@@ -59,7 +59,9 @@ class WindowLearner(Learner):
         described, shapes = self.description, [series.values.shape for series in self.dataset]
         flat = np.split(described["point_scores"], np.prod(shapes, axis=1).cumsum()[:-1])
         names, scores = feature_names(self.settings), list(map(np.reshape, flat, shapes))
-        pool = Pool(self.windows, names, described["features"], described["suspicion"], scores)
+        pool = WindowPool(
+            self.windows, names, described["features"], described["suspicion"], scores
+        )
         self.loop = self.loop_type(pool, self.timeline.names, self.settings, self.held_out)
 
     def _learn(self, answers: Sequence[Answer]) -> None:
@@ -78,12 +80,12 @@ class WindowLearner(Learner):
         scores = self.loop.pool.point_scores[self.timeline.positions[name]][start:stop]
         return as_list(start + runs(suspect_points(scores).max(axis=1)))
 
-    def detect(self, name: str) -> Detection:
+    def detect(self, name: str) -> ModelOutput:
         return detect(self.loop.pool, self.loop.state.probability, self.timeline.positions[name])
 
     def events(self) -> Guesses:
         state, pool = self.loop.state, self.loop.pool
-        ids = np.flatnonzero(state.probability > 0.5)
+        ids = np.flatnonzero(state.probability > THRESHOLD)
         taught = np.where(
             state.permanent & (state.pseudo[ids] == ANOMALOUS), Origin.SELF_TRAINING, Origin.ANSWERS
         )
@@ -91,7 +93,7 @@ class WindowLearner(Learner):
 
     def near_misses(self) -> Guesses:
         chance = self.loop.state.probability
-        peaks = (chance == maximum_filter1d(chance, 3)) & (chance > 0.01) & (chance <= 0.5)
+        peaks = (chance == maximum_filter1d(chance, 3)) & (chance > 0.01) & (chance <= THRESHOLD)
         ids = np.flatnonzero(peaks)
         ids = np.sort(ids[np.argsort(-chance[ids], kind="stable")[:MOST_NEAR_MISSES]])
         return self._guesses(ids, np.zeros(len(ids), int))
@@ -126,17 +128,17 @@ class WindowLearner(Learner):
         return WindowModel(self.settings, self.loop.state.model)
 
 
-def detect(pool: Pool, probability: np.ndarray, position: int) -> Detection:
+def detect(pool: WindowPool, probability: np.ndarray, position: int) -> ModelOutput:
     """The flags and scores that the windows' probabilities give one series of the pool."""
     own = pool.windows.of(position)
     starts, stops, chance = pool.windows.starts[own], pool.windows.stops[own], probability[own]
     point_scores = pool.point_scores[position]
-    flags = flag_points(point_scores, starts[chance > 0.5], stops[chance > 0.5])
+    flags = flag_points(point_scores, starts[chance > THRESHOLD], stops[chance > THRESHOLD])
     belief = np.zeros(len(point_scores), np.float32)
     for offset in range(stops[0] - starts[0]):
         belief[starts + offset] = np.maximum(belief[starts + offset], chance)
     # Flagged points score above a half and the others below, each ranked by how far it stands out.
     strength = point_scores.max(axis=1)
-    above = 0.5 + np.maximum(belief - 0.5, 0) * (0.8 + 0.2 * strength)
-    score = np.where(flags.any(axis=1), above, 0.5 * belief * strength)
-    return Detection(flags, score.astype(np.float32), point_scores)
+    above = THRESHOLD + np.maximum(belief - THRESHOLD, 0) * (0.8 + 0.2 * strength)
+    score = np.where(flags.any(axis=1), above, THRESHOLD * belief * strength)
+    return ModelOutput(flags, score.astype(np.float32), point_scores)

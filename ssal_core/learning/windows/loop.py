@@ -9,12 +9,12 @@ import numpy as np
 
 from ssal_core.data.answers import Answer
 from ssal_core.data.ranges import Span
-from ssal_core.features.extract import Pool
+from ssal_core.features.extract import WindowPool
 from ssal_core.learning.settings import Settings
 from ssal_core.learning.verdicts import UNKNOWN, by_series, sort_out
 from ssal_core.learning.windows.answered import label_windows
 from ssal_core.learning.windows.self_training import PERMANENT, SELF_TRAINING
-from ssal_core.learning.windows.state import Lesson, Pick, Round, Step
+from ssal_core.learning.windows.state import LoopState, Pick, Retraining, TrainingSet
 from ssal_core.learning.windows.stopping import STOP_RULES
 from ssal_core.learning.windows.strategies import STRATEGIES, opening
 
@@ -24,7 +24,7 @@ class Loop:
 
     def __init__(
         self,
-        pool: Pool,
+        pool: WindowPool,
         names: Sequence[str],
         settings: Settings,
         held_out: Collection[str] = (),
@@ -42,7 +42,7 @@ class Loop:
         self.answers: list[Answer] = []  # those that teach, oldest first
         self._skipped: list[Span] = []
         self.state = self._train([], None)
-        self.steps = [Step(0, 0)]
+        self.steps = [Retraining(0, 0)]
         self.learn(answers)
 
     def __copy__(self) -> Self:
@@ -77,7 +77,7 @@ class Loop:
             state = self._train(teaching[:end], before)
             classified = (state.pseudo != UNKNOWN) & (before.pseudo == UNKNOWN)
             self._classified_at[classified], self._given[classified] = end, state.pseudo[classified]
-            self.steps.append(Step(end, int(classified.sum())))
+            self.steps.append(Retraining(end, int(classified.sum())))
         self.answers, self.state = teaching, state
 
     def propose(
@@ -92,7 +92,7 @@ class Loop:
         offer = state.unlabelled & self.untouched(self._skipped) & free
         if reopen and not offer.any():
             free &= self.untouched(s for s, times in Counter(self._skipped).items() if times > 1)
-            offer = self._trainable & (state.lesson.answered == UNKNOWN) & free
+            offer = self._trainable & (state.training.answered == UNKNOWN) & free
         rng = np.random.default_rng([self.settings.seed, len(self.answers), len(self._skipped)])
         picks: list[Pick] = []
         while len(picks) < count and len(offered := np.flatnonzero(offer)):
@@ -116,7 +116,7 @@ class Loop:
             untouched[self._touching(span)] = False
         return untouched
 
-    def _train(self, answers: Sequence[Answer], previous: Round | None) -> Round:
+    def _train(self, answers: Sequence[Answer], previous: LoopState | None) -> LoopState:
         grouped = by_series(answers)
         for name in grouped.keys() | self._by_series.keys():
             own = grouped.get(name, [])
@@ -124,13 +124,13 @@ class Loop:
                 position = self._position[name]
                 label_windows(self._answered, self.pool, position, own, self.settings.implication)
         self._by_series = grouped
-        lesson = Lesson(self.pool, self.settings, self._trainable, self._answered.copy())
-        return self._self_train(lesson, previous)
+        training = TrainingSet(self.pool, self.settings, self._trainable, self._answered.copy())
+        return self._self_train(training, previous)
 
-    def _self_train(self, lesson: Lesson, previous: Round | None) -> Round:
-        return SELF_TRAINING[self.settings.self_training](lesson, previous)
+    def _self_train(self, training: TrainingSet, previous: LoopState | None) -> LoopState:
+        return SELF_TRAINING[self.settings.self_training](training, previous)
 
-    def _pick(self, state: Round, offered: np.ndarray, rng: np.random.Generator) -> Pick:
+    def _pick(self, state: LoopState, offered: np.ndarray, rng: np.random.Generator) -> Pick:
         return STRATEGIES[self.settings.strategy](state, offered, rng)
 
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ssal_core.features.extract import Pool
+from ssal_core.features.extract import WindowPool
 
 CANDIDATES = 20_000  # the most suspicious windows; calmer ones resemble no anomaly
 
 
 def most_similar(
     values: Sequence[np.ndarray],
-    pool: Pool,
+    pool: WindowPool,
     example: tuple[int, int, int],
     offered: np.ndarray,
     count: int,
@@ -44,7 +44,7 @@ def most_similar(
 
 
 def _shapes(
-    values: Sequence[np.ndarray], pool: Pool, ids: np.ndarray
+    values: Sequence[np.ndarray], pool: WindowPool, ids: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """For ascending `ids`: the shape around each window's peak, and how far off centre that is."""
     windows, stretches, profiles, peaks = pool.windows, [], [], []

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ssal_core.features.extract import Pool
+from ssal_core.features.extract import WindowPool
 from ssal_core.learning.learner import Survey
 from ssal_core.learning.settings import Settings
 from ssal_core.learning.verdicts import UNKNOWN
@@ -12,20 +12,20 @@ from ssal_core.learning.windows.model import Model
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class TrainingSet:
     """All that self-training may learn from."""
 
-    pool: Pool
+    pool: WindowPool
     settings: Settings
     trainable: np.ndarray  # bool: false in held-out series
     answered: np.ndarray  # int8: the label that answers give a window, or UNKNOWN
 
 
 @dataclass(frozen=True, eq=False)
-class Round:
-    """What self-training made of a lesson."""
+class LoopState:
+    """What self-training made of a training set."""
 
-    lesson: Lesson
+    training: TrainingSet
     model: Model
     probability: np.ndarray  # float32, held-out windows included
     pseudo: np.ndarray  # int8: self-training's label; UNKNOWN where answered, held out or unsure
@@ -33,7 +33,7 @@ class Round:
 
     @property
     def survey(self) -> Survey:
-        return Survey(self.probability, self.lesson.answered, self.pseudo)
+        return Survey(self.probability, self.training.answered, self.pseudo)
 
     @property
     def labels(self) -> np.ndarray:
@@ -46,8 +46,8 @@ class Round:
     @property
     def unlabelled(self) -> np.ndarray:
         """Whether a window is still open to a question."""
-        settled = self.labels if self.permanent else self.lesson.answered
-        return self.lesson.trainable & (settled == UNKNOWN)
+        settled = self.labels if self.permanent else self.training.answered
+        return self.training.trainable & (settled == UNKNOWN)
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Pick:
 
 
 @dataclass(frozen=True)
-class Step:
+class Retraining:
     """One retraining, as the stop rules see it."""
 
     answers: int  # given so far

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from ssal_core.learning.verdicts import UNKNOWN
-from ssal_core.learning.windows.state import Round, Step
+from ssal_core.learning.windows.state import LoopState, Retraining
 
 QUIET_ANSWERS = 5
 
 
-def check(state: Round, steps: Sequence[Step]) -> str | None:
+def check(state: LoopState, steps: Sequence[Retraining]) -> str | None:
     if not state.unlabelled.any():
         return "Every window has a label."
-    classified = state.labels[state.lesson.trainable] != UNKNOWN
+    classified = state.labels[state.training.trainable] != UNKNOWN
     # The starting set is given, not asked for, so it does not count as quiet rounds.
     quiet_since = max(
-        [state.lesson.settings.start_count, *(s.answers for s in steps if s.classified)]
+        [state.training.settings.start_count, *(s.answers for s in steps if s.classified)]
     )
     if np.mean(classified) > 0.5 and steps[-1].answers - quiet_since >= QUIET_ANSWERS:
         return (

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ssal_core.learning.windows.state import Round, Step
+from ssal_core.learning.windows.state import LoopState, Retraining
 
 FEWEST_ANSWERS = 30  # before that, the model may be sure only because nobody has corrected it
 SURE = 0.85
@@ -12,13 +12,13 @@ DOUBT = 0.07  # doubtful windows for each flagged one: settling so few can hardl
 PATIENCE = 150  # answers. Doubt that outlasts them is mostly noise, so more of it is accepted
 
 
-def check(state: Round, steps: Sequence[Step]) -> str | None:
+def check(state: LoopState, steps: Sequence[Retraining]) -> str | None:
     answers = steps[-1].answers
     if answers < FEWEST_ANSWERS:
         return None
     unsure = (state.probability < SURE) & (state.probability > 1 - SURE)
     doubtful = np.count_nonzero(unsure & state.unlabelled)
-    flagged = np.count_nonzero(state.flags & state.lesson.trainable)
+    flagged = np.count_nonzero(state.flags & state.training.trainable)
     if doubtful > DOUBT * max(1, answers / PATIENCE) * flagged:
         return None
     if doubtful == 0:

@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from ssal_core.learning.windows.state import Pick, Round
+from ssal_core.learning.windows.state import LoopState, Pick
 from ssal_core.learning.windows.strategies import boundary, combined, simple
 from ssal_core.learning.windows.strategies.balance import balanced
 
 # Gets the round, the ids that may be asked (ascending, never empty) and a seeded generator.
-Strategy = Callable[[Round, np.ndarray, np.random.Generator], Pick]
+Strategy = Callable[[LoopState, np.ndarray, np.random.Generator], Pick]
 
 STRATEGIES: dict[str, Strategy] = {
     "boundary": boundary.pick,

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ssal_core.learning.verdicts import ANOMALOUS, NORMAL
-from ssal_core.learning.windows.state import Pick, Round
+from ssal_core.learning.verdicts import ANOMALOUS, NORMAL, THRESHOLD
+from ssal_core.learning.windows.state import LoopState, Pick
 from ssal_core.learning.windows.strategies.ranking import most_useful
 
 REASONS = {
@@ -15,8 +15,8 @@ REASONS = {
 
 
 def balanced(
-    strategy: Callable[[Round, np.ndarray, np.random.Generator], Pick],
-    state: Round,
+    strategy: Callable[[LoopState, np.ndarray, np.random.Generator], Pick],
+    state: LoopState,
     offered: np.ndarray,
     rng: np.random.Generator,
 ) -> Pick:
@@ -25,18 +25,18 @@ def balanced(
     if wanted is None:
         return strategy(state, offered, rng)
     probability = state.probability[offered]
-    predicted = offered[(probability > 0.5) == wanted]
+    predicted = offered[(probability > THRESHOLD) == wanted]
     if len(predicted):
         return strategy(state, predicted, rng)
     likeliest = probability.max() if wanted == ANOMALOUS else probability.min()
     return Pick(most_useful(state, offered[probability == likeliest], rng), REASONS[wanted])
 
 
-def _scarce_class(state: Round) -> int | None:
-    settings = state.lesson.settings
+def _scarce_class(state: LoopState) -> int | None:
+    settings = state.training.settings
     if not settings.balance:
         return None
-    labels = state.labels[state.lesson.trainable & ~state.unlabelled]
+    labels = state.labels[state.training.trainable & ~state.unlabelled]
     if len(labels) == 0:
         return None
     share = np.mean(labels == ANOMALOUS)

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import logit
 
-from ssal_core.learning.verdicts import UNKNOWN
-from ssal_core.learning.windows.state import Pick, Round
+from ssal_core.learning.verdicts import THRESHOLD, UNKNOWN
+from ssal_core.learning.windows.state import LoopState, Pick
 
 SHORTLIST = 2000
 # What counts against a window, in the log-odds by which it could as well be further from 50%.
@@ -14,11 +14,11 @@ NEARBY = 6
 JITTER = 1.0
 
 
-def pick(state: Round, offered: np.ndarray, rng: np.random.Generator) -> Pick:
-    windows = state.lesson.pool.windows
+def pick(state: LoopState, offered: np.ndarray, rng: np.random.Generator) -> Pick:
+    windows = state.training.pool.windows
     shortlist = _least_sure(state.probability, offered)
     # Skipped windows and those already queued are not on offer, and count like answered ones.
-    taken = state.unlabelled | (state.lesson.answered != UNKNOWN)
+    taken = state.unlabelled | (state.training.answered != UNKNOWN)
     taken[offered] = False
     dealt = np.flatnonzero(taken)
     first, last = (windows.offsets[windows.series[shortlist] + end] for end in (0, 1))
@@ -35,12 +35,12 @@ def pick(state: Round, offered: np.ndarray, rng: np.random.Generator) -> Pick:
 def _least_sure(probability: np.ndarray, offered: np.ndarray) -> np.ndarray:
     if len(offered) <= SHORTLIST:
         return offered
-    margin = np.abs(probability[offered] - 0.5)
+    margin = np.abs(probability[offered] - THRESHOLD)
     return offered[margin <= np.partition(margin, SHORTLIST)[SHORTLIST]]
 
 
-def _reason(state: Round, window: int, new_series: bool) -> str:
-    chance, odd = state.probability[window], state.lesson.pool.suspicion[window] > 0
+def _reason(state: LoopState, window: int, new_series: bool) -> str:
+    chance, odd = state.probability[window], state.training.pool.suspicion[window] > 0
     if chance < 0.15:
         return "This looks normal, but few doubtful windows are left, so it is worth a check."
     if chance > 0.85:
@@ -49,6 +49,6 @@ def _reason(state: Round, window: int, new_series: bool) -> str:
         return "This stands out, but it resembles windows that were answered as normal."
     if not odd and chance > 0.6:
         return "This hardly stands out, but it resembles windows that were answered as anomalous."
-    if new_series and len(state.lesson.pool.windows.offsets) > 2:
+    if new_series and len(state.training.pool.windows.offsets) > 2:
         return "The model cannot tell whether this is anomalous, and has no answer on this series."
     return "The model cannot tell whether this is anomalous, so your answer teaches it the most."

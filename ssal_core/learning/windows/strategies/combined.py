@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from ssal_core.learning.windows.state import Pick, Round
+from ssal_core.learning.windows.state import LoopState, Pick
 from ssal_core.learning.windows.strategies.ranking import highest, margins, most_useful, utilities
 
 UNCERTAIN_SHARE = 0.2
 
 
-def uncertainty_first(state: Round, offered: np.ndarray, rng: np.random.Generator) -> Pick:
+def uncertainty_first(state: LoopState, offered: np.ndarray, rng: np.random.Generator) -> Pick:
     margin = margins(state, offered)
     window = most_useful(state, offered[margin == margin.min()], rng)
     return Pick(window, "Of the windows that the model doubts most, this one is the most typical.")
 
 
-def weighed_equally(state: Round, offered: np.ndarray, rng: np.random.Generator) -> Pick:
+def weighed_equally(state: LoopState, offered: np.ndarray, rng: np.random.Generator) -> Pick:
     margin = margins(state, offered)
     uncertain = margin <= np.quantile(margin, UNCERTAIN_SHARE, method="inverted_cdf")
     candidates = offered[uncertain]

@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from ssal_core.learning.windows.strategies.cells import search
-
 
 def nearest_other(features: np.ndarray, windows: np.ndarray, candidates: np.ndarray) -> np.ndarray:
     """For each window, the position in `candidates` of its nearest but itself, or -1 if none.
@@ -31,6 +29,20 @@ def nearest_other(features: np.ndarray, windows: np.ndarray, candidates: np.ndar
     if len(asking):
         targets = first[leads]
         itself = np.where(leads, leads.cumsum() - 1, -1)[asking]
-        found = search(rows[first[asking]], rows[targets], itself)
+        found = _search(rows[first[asking]], rows[targets], itself)
         nearest[nearest < 0] = np.where(found < 0, -1, targets[found])[back]
     return nearest
+
+
+def _search(queries: np.ndarray, targets: np.ndarray, itself: np.ndarray) -> np.ndarray:
+    """Each query's nearest target, or -1. `itself` names the target that a query is, or is -1."""
+    from scipy.spatial import KDTree
+
+    # Turned to their principal axes, the distances are the same, and a tree prunes far better.
+    middle = targets.mean(axis=0, dtype=float)
+    queries, targets = queries - middle, targets - middle
+    axes = np.linalg.eigh(targets.T @ targets)[1][:, ::-1]
+    tree = KDTree(targets @ axes, leafsize=32, balanced_tree=False)
+    first, second = tree.query(queries @ axes, 2, workers=-1)[1].T
+    found = np.where(first == itself, second, first)
+    return np.where(found < len(targets), found, -1)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ssal_core.learning.settings import Settings
 from ssal_core.learning.verdicts import ANOMALOUS, NORMAL
-from ssal_core.learning.windows.state import Pick, Round
+from ssal_core.learning.windows.state import LoopState, Pick
 
 
 def starting_counts(settings: Settings) -> tuple[int, int]:
@@ -16,14 +16,14 @@ def starting_counts(settings: Settings) -> tuple[int, int]:
     return settings.start_count - anomalous, anomalous
 
 
-def pick(state: Round, offered: np.ndarray) -> Pick | None:
+def pick(state: LoopState, offered: np.ndarray) -> Pick | None:
     """The most or least suspicious window while the starting set lacks that class."""
-    lesson = state.lesson
-    normal, anomalous = starting_counts(lesson.settings)
-    if anomalous > np.count_nonzero(lesson.answered == ANOMALOUS):
-        window = offered[lesson.pool.suspicion[offered].argmax()]
+    training = state.training
+    normal, anomalous = starting_counts(training.settings)
+    if anomalous > np.count_nonzero(training.answered == ANOMALOUS):
+        window = offered[training.pool.suspicion[offered].argmax()]
         return Pick(int(window), "The most suspicious window: the model needs to see an anomaly.")
-    if normal > np.count_nonzero(lesson.answered == NORMAL):
-        window = offered[lesson.pool.suspicion[offered].argmin()]
+    if normal > np.count_nonzero(training.answered == NORMAL):
+        window = offered[training.pool.suspicion[offered].argmin()]
         return Pick(int(window), "The calmest window: the model needs to see what is normal.")
     return None

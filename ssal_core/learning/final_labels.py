@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ssal_core.data.answers import Answer
-from ssal_core.data.series import UNTYPED, Labelling, Labels, Series, Source
+from ssal_core.data.series import UNTYPED, FinalLabels, Labels, Series, Source
 from ssal_core.features.tracks import bridge_gaps
 from ssal_core.learning.points import suspect_points
 from ssal_core.learning.verdicts import ANOMALOUS, EXCLUDED, NORMAL, resolve
 
 
 @dataclass(frozen=True, eq=False)
-class Detection:
+class ModelOutput:
     """A detector's own view of one series."""
 
     flags: np.ndarray  # bool: points × variables, or one a point
@@ -21,7 +21,7 @@ class Detection:
     blame: np.ndarray | None = None  # points × variables, 0 to 1: where an anomaly would be
 
 
-def apply_answers(series: Series, detection: Detection, answers: Sequence[Answer]) -> Labelling:
+def apply_answers(series: Series, detection: ModelOutput, answers: Sequence[Answer]) -> FinalLabels:
     """An answer always beats the model. Only answers give types here.
 
     "Anomalous somewhere in here" leaves the points to the model, so they stay credited to it.
@@ -51,7 +51,7 @@ def apply_answers(series: Series, detection: Detection, answers: Sequence[Answer
             notes.append((start, stop, answer.note))
         give_type(part, answer)
     labels = Labels(codes * flags.any(axis=1), tuple(types), flags)
-    return Labelling(labels, detection.score, source, tuple(notes))
+    return FinalLabels(labels, detection.score, source, tuple(notes))
 
 
 def _suspects(series: Series, blame: np.ndarray, part: slice, answer: Answer) -> np.ndarray:

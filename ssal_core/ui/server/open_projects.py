@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ssal_core.errors import SsalError
 from ssal_core.project import catalogue, series_cache
-from ssal_core.project.desk import Desk
+from ssal_core.project.leases import QuestionLeases
 from ssal_core.project.project import Project
 from ssal_core.project.workspace import Workspace
 
@@ -21,7 +21,7 @@ class Opened:
 
     project: Project
     workspace: Workspace
-    desk: Desk
+    leases: QuestionLeases
     key: str  # the same after a restart, and different for any other project
 
 
@@ -61,7 +61,7 @@ def open_at(address: str) -> Opened:
         if path not in _opened or _opened[path].key != address:
             project = Project(path)
             _close(path)
-            _opened[path] = Opened(project, Workspace(project), Desk(project), address)
+            _opened[path] = Opened(project, Workspace(project), QuestionLeases(project), address)
         _opened[path].workspace.refresh()
         return _opened[path]
 

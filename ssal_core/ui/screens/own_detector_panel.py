@@ -8,7 +8,8 @@ from ssal_core.data.options import ReadOptions
 from ssal_core.project.own_detectors import OwnDetector
 from ssal_core.project.project import Project
 from ssal_core.project.snapshot import Snapshot
-from ssal_core.ui import importing, session
+from ssal_core.ui import session
+from ssal_core.ui.screens import importing
 from ssal_core.ui.text import plain
 
 

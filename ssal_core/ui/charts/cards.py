@@ -8,14 +8,14 @@ import numpy as np
 
 from ssal_core.data.answers import Answer
 from ssal_core.data.ranges import Range, Span, as_list, as_ranges, enclosing, touching
-from ssal_core.data.series import Labelling, Source, runs
+from ssal_core.data.series import FinalLabels, Source, runs
 from ssal_core.evaluation.palette import ANOMALOUS
 from ssal_core.evaluation.sketch import sketch
 from ssal_core.features.outside import alarms
 from ssal_core.learning.learner import Question
 from ssal_core.project import oddness
 from ssal_core.project.snapshot import Snapshot
-from ssal_core.ui import chart_data
+from ssal_core.ui.charts import chart_data
 
 MOST_COMPANIONS = 12
 
@@ -79,7 +79,7 @@ class Cards:
             unusual[start:stop] = True
         return unusual
 
-    def _labelling(self, name: str) -> Labelling:
+    def _labelling(self, name: str) -> FinalLabels:
         return self._snapshot.untyped_labelling(
             name, [a for a in self._answers if a.series == name]
         )

@@ -9,11 +9,11 @@ import pandas as pd
 from ssal_core.data.series import Outside, Series
 from ssal_core.errors import SsalError
 
-Table: TypeAlias = pd.DataFrame | pd.Series | np.ndarray
+Frame: TypeAlias = pd.DataFrame | pd.Series | np.ndarray
 
 
 def series_from(
-    values: Table, name: str, outside: Table | None = None
+    values: Frame, name: str, outside: Frame | None = None
 ) -> tuple[Series, np.ndarray]:
     """The series in time order, and the point that each row became."""
     table, called = pd.DataFrame(values).infer_objects(), f"{name}: " if name else ""
@@ -33,12 +33,12 @@ def series_from(
     return series, order.argsort()
 
 
-def is_named(values: Table) -> bool:
+def is_named(values: Frame) -> bool:
     """Whether the caller has named its variables. A Series' name may be anything."""
     return isinstance(values, pd.DataFrame) and not isinstance(values.columns, pd.RangeIndex)
 
 
-def _outside(given: Table, rows: pd.DataFrame, order: np.ndarray, called: str) -> Outside | None:
+def _outside(given: Frame, rows: pd.DataFrame, order: np.ndarray, called: str) -> Outside | None:
     """Columns named `flag` and `score`, or one column: flags if it has only 0 and 1."""
     table = pd.DataFrame(given)
     on_rows = isinstance(given, np.ndarray) or table.index.equals(rows.index)

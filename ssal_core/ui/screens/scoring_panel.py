@@ -14,7 +14,9 @@ from ssal_core.evaluation.baselines import BASELINES, run_baseline
 from ssal_core.evaluation.granularity import FALSE_POSITIVES, GRANULARITIES, SeveralTypes
 from ssal_core.project import outputs
 from ssal_core.project.snapshot import Snapshot
-from ssal_core.ui import chart, chart_data, own_detector_panel, plots, session, widgets
+from ssal_core.ui import session, widgets
+from ssal_core.ui.charts import chart, chart_data, plots
+from ssal_core.ui.screens import own_detector_panel
 from ssal_core.ui.text import plain
 
 NOW = "this project's model"

@@ -13,7 +13,7 @@ from ssal_core.data.series import Series
 from ssal_core.evaluation.palette import LINE
 from ssal_core.evaluation.thinning import thin
 from ssal_core.project.project import remarks
-from ssal_core.ui.chart_data import MOST_POINTS, MOST_VARIABLES
+from ssal_core.ui.charts.chart_data import MOST_POINTS, MOST_VARIABLES
 
 
 def show(dataset: Dataset) -> str | None:

@@ -20,7 +20,7 @@ AGAIN = "You were looking at this window before."
 
 
 @dataclass(frozen=True)
-class Visit:
+class TabRequest:
     """What a browser tab says about itself."""
 
     tab: str
@@ -33,14 +33,14 @@ class Visit:
 
 @dataclass
 class _Seat:
-    visit: Visit
+    request: TabRequest
     sent: list[list[Question]] = field(default_factory=lambda: [[]])  # the latest queues
     picked_for: object = None
     seen: float = 0.0
 
     def leased(self) -> list[Span]:
         # A reply may still be on its way, so the queues before the latest count as well.
-        return [*self.visit.holding, *(question.reach for sent in self.sent for question in sent)]
+        return [*self.request.holding, *(question.reach for sent in self.sent for question in sent)]
 
     def on_screen(self) -> list[Span]:
         return [question.reach for question in self.sent[-1][:1]]
@@ -50,21 +50,23 @@ def _nothing(seat: _Seat) -> list[Span]:
     return []
 
 
-class Desk:
+class QuestionLeases:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._seats: dict[str, _Seat] = {}
         self._lock = threading.Lock()
 
-    def questions(self, visit: Visit, snapshot: Snapshot) -> list[Question]:
+    def questions(self, request: TabRequest, snapshot: Snapshot) -> list[Question]:
         """The tab's queue. What it is showing stays first; the rest follows the newest model."""
         with self._lock:
             now = time.monotonic()
             self._seats = {t: s for t, s in self._seats.items() if now - s.seen < LEASE_SECONDS}
-            seat = self._seats.setdefault(visit.tab, _Seat(visit))
-            seat.visit, seat.seen = visit, now
+            seat = self._seats.setdefault(request.tab, _Seat(request))
+            seat.request, seat.seen = request, now
             rivals = [
-                s for s in self._seats.values() if s is not seat and s.visit.audit == visit.audit
+                s
+                for s in self._seats.values()
+                if s is not seat and s.request.audit == request.audit
             ]
             answers = self._project.log.standing()
             # Another tab may have been closed, so its leases give way once nothing else is left.
@@ -72,39 +74,42 @@ class Desk:
                 others = [span for rival in rivals for span in held(rival)]
                 if queue := self._fill(seat, snapshot, answers, others):
                     break
-            seat.sent, seat.picked_for = [*seat.sent[-2:], queue], (snapshot.learner, visit.reopen)
+            seat.sent, seat.picked_for = (
+                [*seat.sent[-2:], queue],
+                (snapshot.learner, request.reopen),
+            )
             return queue
 
     def _fill(
         self, seat: _Seat, snapshot: Snapshot, answers: Sequence[Answer], others: list[Span]
     ) -> list[Question]:
-        visit, learner = seat.visit, snapshot.learner
-        if visit.audit:
+        request, learner = seat.request, snapshot.learner
+        if request.audit:
             spans, reason = audits.unanswered(self._project), AUDIT
         else:
             share = self._project.database.get("ask_twice", default=team.DEFAULT_SHARE)
-            spans, reason = team.second_opinions(answers, visit.who, share), SECOND_OPINION
+            spans, reason = team.second_opinions(answers, request.who, share), SECOND_OPINION
         fixed = [
             Question(*span, [], reason, True) for span in spans if span[0] in snapshot.positions
         ]
         known = {q.span: q for q in (*(q for sent in seat.sent for q in sent), *fixed)}
         queue = []
-        if visit.showing in known:
-            queue.append(known[visit.showing])
-        elif visit.showing and not visit.audit:
-            queue.append(Question(*visit.showing, learner.proposal(visit.showing), AGAIN))
-        queue += [q for q in fixed if q.span not in {*others, visit.showing}][:AHEAD]
-        if visit.audit:
+        if request.showing in known:
+            queue.append(known[request.showing])
+        elif request.showing and not request.audit:
+            queue.append(Question(*request.showing, learner.proposal(request.showing), AGAIN))
+        queue += [q for q in fixed if q.span not in {*others, request.showing}][:AHEAD]
+        if request.audit:
             return queue
 
         # Answers that the model has not caught up with must not be asked for again.
         learned = {answer.batch for answer in snapshot.answers}
         taken = [*others, *(answer.reach for answer in answers if answer.batch not in learned)]
-        if seat.picked_for == (learner, visit.reopen):
+        if seat.picked_for == (learner, request.reopen):
             for question in seat.sent[-1]:
                 blocked = (*taken, *(each.reach for each in queue))
                 if not question.blind and not any(meet(question.span, span) for span in blocked):
                     queue.append(question)
         avoid = [s for s in (*taken, *(q.reach for q in queue)) if s[0] in snapshot.positions]
-        queue += learner.questions(AHEAD + 1 - len(queue), avoid, visit.reopen)
+        queue += learner.questions(AHEAD + 1 - len(queue), avoid, request.reopen)
         return queue[: AHEAD + 1]

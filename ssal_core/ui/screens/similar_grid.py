@@ -43,7 +43,8 @@ def _grid(
         with column.container(gap=None):
             widgets.thumbnail(snapshot, span)
             label = widgets.where(snapshot.series(span[0]), span[1])
-            ticked += [span] * st.checkbox(f":small[{label}]", True, key=f"{token} {index}")
+            if st.checkbox(f":small[{label}]", True, key=f"{token} {index}"):
+                ticked.append(span)
     verdict: Verdict | None = None
     with st.container(horizontal=True):
         ranges = counted(len(ticked), "range")

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from ssal_core.features.pool import names
-from ssal_core.features.pool.statistics import Statistics
+from ssal_core.features.classic import names
+from ssal_core.features.classic.statistics import Statistics
 from ssal_core.features.spec import FeatureSpec
 from ssal_core.features.tracks import FeatureSet, Request, Track, map_tracks
 

@@ -13,12 +13,14 @@ from ssal_core.data.ranges import Span, meet
 from ssal_core.data.series import UNTYPED
 from ssal_core.learning.learner import Question
 from ssal_core.project import anomaly_types, news, overview, queues
-from ssal_core.project.desk import AHEAD
+from ssal_core.project.leases import AHEAD
 from ssal_core.project.queues import Item
 from ssal_core.project.snapshot import Snapshot
-from ssal_core.ui import chart, outbox, progress_data, session, similar_grid
-from ssal_core.ui.cards import Cards
-from ssal_core.ui.chart_data import moment
+from ssal_core.ui import session
+from ssal_core.ui.charts import chart, outbox, progress_data
+from ssal_core.ui.charts.cards import Cards
+from ssal_core.ui.charts.chart_data import moment
+from ssal_core.ui.screens import similar_grid
 
 MOST_ROWS = 120
 

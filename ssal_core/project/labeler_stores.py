@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from ssal_core.data import originals
 from ssal_core.data.answers import Answer
-from ssal_core.data.dataset import Columns, Dataset, Loaded, claim_name
+from ssal_core.data.dataset import Columns, Dataset, FileSeries, claim_name
 from ssal_core.data.growth import Growth, History
 from ssal_core.data.merging import IfDifferent, OtherData, counts_rows
 from ssal_core.data.namesakes import Different, Namesakes
@@ -107,11 +107,11 @@ class InFile:
         return self._project.add_series(dataset, if_different=if_different)
 
 
-def _as_if_read(series: Series) -> Loaded:
+def _as_if_read(series: Series) -> FileSeries:
     """With the rows that an export gives back."""
     time = "" if counts_rows(series) else claim_name("timestamp", set(series.variables))
     cells = {time: time_text(series.times)} if time else {}
     for name, column in zip(series.variables, series.values.T, strict=True):
         cells[name] = pa.array(np.ascontiguousarray(column), from_pandas=True)
     columns = Columns(tuple(cells), time, series.variables, "", "")
-    return Loaded(series, originals.pack(pa.table(cells), time, None), columns)
+    return FileSeries(series, originals.pack(pa.table(cells), time, None), columns)

@@ -11,9 +11,9 @@ import sysconfig
 from pathlib import Path
 
 from ssal_core.errors import SsalError
-from ssal_core.ui import access
+from ssal_core.ui.server import access
 
-PACKAGE = Path(__file__).parents[1]
+PACKAGE = Path(__file__).parents[2]
 LOOPBACK = ["localhost", "127.0.0.1"]
 M_ARENA_MAX = -8  # from malloc.h
 

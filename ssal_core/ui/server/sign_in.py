@@ -18,7 +18,7 @@ from starlette.routing import BaseRoute, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from ssal_core.ui import access
+from ssal_core.ui.server import access
 
 USER_HEADER = "x-ssal-user"
 COOKIE, COOKIE_SECONDS, PASS_SECONDS = "ssal_session", 14 * 24 * 3600, 60

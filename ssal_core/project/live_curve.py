@@ -14,7 +14,7 @@ from ssal_core.project.snapshot import Snapshot
 RIVAL_POINTS = 2_000_000  # beyond this, a second learner costs the person too much time and memory
 
 
-class Curve:
+class LiveCurve:
     """For one set of series and settings. A point stays only while the answers before it stand."""
 
     def __init__(self, database: Database, setup: str, snapshot: Snapshot) -> None:

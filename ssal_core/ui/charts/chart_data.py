@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from ssal_core.data.clock import long_gaps, ticks
 from ssal_core.data.ranges import Range, joined
-from ssal_core.data.series import Labelling, Outside, Series, Source, runs
+from ssal_core.data.series import FinalLabels, Outside, Series, Source, runs
 from ssal_core.evaluation.thinning import thin
 from ssal_core.features.expected import Expected, echoes, expectation
 
 MOST_POINTS = 1800
 MOST_MARKS = 400
 MOST_VARIABLES = 8
-LONG_GAP = 10  # usual steps
 
 
 def shown_variables(series: Series, blame: np.ndarray, pins: Sequence[str] = ()) -> tuple[int, ...]:
@@ -66,7 +66,7 @@ def stretch(
         line = {
             "x": rows.tolist(),
             "y": _listed(column[rows]),
-            "t": _clock(series.times[rows]).tolist(),
+            "t": _for_browser(series.times[rows]).tolist(),
         }
         if expected is not None:
             few = np.unique(np.linspace(start, stop - 1, MOST_POINTS // 2).astype(int))
@@ -103,7 +103,7 @@ def outside_score(outside: Outside, start: int, stop: int) -> dict[str, Any] | N
 
 
 def label_marks(
-    labelling: Labelling, asked: Range, proposed: Sequence[Range]
+    labelling: FinalLabels, asked: Range, proposed: Sequence[Range]
 ) -> dict[str, list[list[int]]]:
     """The question draws what is `proposed`, and the model nothing else where it is `asked`."""
     anomalous, source = labelling.labels.anomalous.copy(), labelling.source
@@ -152,13 +152,10 @@ def _overview(series: Series, variables: tuple[int, ...]) -> dict[str, Any]:
 @lru_cache(maxsize=16)
 def _gaps(series: Series) -> np.ndarray:
     """The rows that follow a long silence, where the line must break."""
-    steps = np.diff(_clock(series.times))
-    if not (steps > 0).any():
-        return np.array([], int)
-    long = np.flatnonzero(steps > LONG_GAP * np.median(steps[steps > 0]))
+    steps, long = np.diff(ticks(series.times)), np.flatnonzero(long_gaps(series.times))
     return np.sort(long[np.argsort(-steps[long])[:MOST_MARKS]]) + 1
 
 
-def _clock(times: np.ndarray) -> np.ndarray:
+def _for_browser(times: np.ndarray) -> np.ndarray:
     """Milliseconds since 1970 for dates, or the steps as they are."""
     return times.astype("datetime64[ms]").astype(np.int64) if times.dtype.kind == "M" else times

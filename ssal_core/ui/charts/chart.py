@@ -13,9 +13,10 @@ from ssal_core.evaluation import palette
 from ssal_core.learning.learner import Question
 from ssal_core.project import anomaly_types
 from ssal_core.project.snapshot import Snapshot
-from ssal_core.ui import outbox, session
-from ssal_core.ui.cards import Cards
-from ssal_core.ui.server import ASSETS
+from ssal_core.ui import session
+from ssal_core.ui.charts import outbox
+from ssal_core.ui.charts.cards import Cards
+from ssal_core.ui.server.asgi import ASSETS
 
 SCRIPT = f"""
 const loaded = import(new URL("{ASSETS}/main.js", location.href));

@@ -7,10 +7,11 @@ import streamlit as st
 
 from ssal_core.data.answers import Purpose
 from ssal_core.project import audits
-from ssal_core.project.desk import Visit
+from ssal_core.project.leases import TabRequest
 from ssal_core.project.snapshot import Snapshot
-from ssal_core.ui import chart, outbox, progress_data, session
-from ssal_core.ui.cards import Cards
+from ssal_core.ui import session
+from ssal_core.ui.charts import chart, outbox, progress_data
+from ssal_core.ui.charts.cards import Cards
 
 PAGES = {name: f"pages/{name}.py" for name in ("review", "export", "evaluation")}
 
@@ -20,7 +21,7 @@ def screen(current: session.Opened, purpose: Purpose) -> None:
     """Only this fragment runs for an answer, and the browser does not wait for it."""
 
     def questions(snapshot: Snapshot, said: Mapping[str, Any], cards: Cards) -> dict[str, Any]:
-        visit = Visit(
+        request = TabRequest(
             tab=said["tab"],
             who=session.who(),
             showing=said["showing"] and outbox.checked_span(said["showing"], snapshot),
@@ -28,8 +29,8 @@ def screen(current: session.Opened, purpose: Purpose) -> None:
             audit=purpose == "audit",
             reopen=said["reopen"],
         )
-        queue = [cards.card(question) for question in current.desk.questions(visit, snapshot)]
-        if visit.audit:
+        queue = [cards.card(question) for question in current.leases.questions(request, snapshot)]
+        if request.audit:
             total, left = (
                 len(audits.sample(current.project)),
                 len(audits.unanswered(current.project)),

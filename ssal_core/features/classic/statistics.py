@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ssal_core.features.pool import ranges
-from ssal_core.features.pool.ranges import over_short_ranges
+from ssal_core.features.classic import ranges
+from ssal_core.features.classic.ranges import over_short_ranges
 from ssal_core.features.tracks import Track
 
 

@@ -10,9 +10,9 @@ from ssal_core.evaluation.palette import MODEL, NORMAL
 from ssal_core.evaluation.work import Point
 from ssal_core.learning.learner import Origin
 from ssal_core.learning.verdicts import uncorrected
-from ssal_core.project.curve import Curve
+from ssal_core.project.live_curve import LiveCurve
 from ssal_core.project.snapshot import Snapshot
-from ssal_core.ui.cards import glimpse
+from ssal_core.ui.charts.cards import glimpse
 
 MOST_CHANGES = 4
 MOST_CURVE_POINTS = 150
@@ -56,7 +56,7 @@ def change(snapshot: Snapshot) -> dict[str, Any] | None:
     }
 
 
-def curves(curve: Curve | None) -> dict[str, list[Point]] | None:
+def curves(curve: LiveCurve | None) -> dict[str, list[Point]] | None:
     if curve is None or not curve.own:
         return None
     curve.run_rival()

@@ -20,9 +20,9 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ssal_core.errors import SsalError
-from ssal_core.ui import access, open_projects, sign_in
+from ssal_core.ui.server import access, open_projects, sign_in
 
-STATIC = Path(__file__).with_name("static")
+STATIC = Path(__file__).parents[1] / "static"
 PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 # The address changes with the files, so that a browser never runs an old script.
 ASSETS = f"/ssal/{max(int(path.stat().st_mtime) for path in (PLOTLY, *STATIC.iterdir()))}"

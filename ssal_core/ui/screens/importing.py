@@ -13,8 +13,9 @@ from ssal_core.data.options import Ambiguous, ReadOptions
 from ssal_core.data.read import NoSeries, read_data, read_uploads
 from ssal_core.parallel import Progress
 from ssal_core.project.project import Project
-from ssal_core.ui import access, widgets
-from ssal_core.ui.column_controls import CONTROLS
+from ssal_core.ui import widgets
+from ssal_core.ui.screens.column_controls import CONTROLS
+from ssal_core.ui.server import access
 from ssal_core.ui.text import plain
 
 Source = str | list[UploadedFile]  # a typed path, or uploads

@@ -1,0 +1,1 @@
+"""Starting the server, and what it does around the pages: guards, sign-in and open projects."""
