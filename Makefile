@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/ssal $(ARGS)
 
 test: .venv/installed-dev lint
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 2 $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

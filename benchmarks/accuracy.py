@@ -1,11 +1,13 @@
 """Held-out window F1 of our learner, classic and the peer on the same splits, and their speed."""
 
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from benchmarks import peer, protocol
 from benchmarks.timing import timed_rounds
+from ssal_core.evaluation.simulation import Expert
 from ssal_core.learning.settings import PRESETS
 
 OURS = PRESETS["default"]
@@ -23,17 +25,27 @@ def main() -> None:
     parser.add_argument("--learners", nargs="+", choices=LEARNERS, default=list(LEARNERS))
     parser.add_argument("--answers", type=int, nargs="+", default=[0, 10, 25, 50, 100])
     parser.add_argument("--wrong", type=float, default=0.0, help="the share of wrong answers")
+    parser.add_argument("--starts", type=int, default=3, help="starting sets for each split")
     args = parser.parse_args()
     dataset, budgets = protocol.load(args), sorted(args.answers)
     headline = 50 if 50 in budgets else budgets[-1]
 
-    print(f"{len(dataset)} series. Mean (worst) F1 of {args.seeds} seeds, by answers given:\n")
-    protocol.print_header(["Learner", *map(str, budgets), f"Pool at {headline}", "Step", "Ratio"])
+    print(
+        f"{len(dataset)} series. Mean (worst) window F1 of {args.seeds} seeds, by answers given:\n"
+    )
+    protocol.print_header(
+        ["Learner", *map(str, budgets), f"Training at {headline}", "Step", "Ratio"]
+    )
     yardstick = None  # the first learner's step
     for name in args.learners:
         runs, seconds = [], []
         method = peer.Peer if name == "peer" else None
-        for run in protocol.simulations(dataset, LEARNERS[name], args.seeds, args.wrong, method):
+        starts = range(args.starts if LEARNERS[name].start_count else 1)
+        experts = (Expert(args.wrong, start=start) for start in starts)
+        each = (
+            protocol.simulations(dataset, LEARNERS[name], args.seeds, e, method) for e in experts
+        )
+        for run in chain.from_iterable(each):
             records = list(timed_rounds(run, budgets[-1]))
             # A run that has used up its pool keeps its last score.
             runs.append({n: [r for r in records if r.answers <= n][-1] for n in budgets})

@@ -39,7 +39,7 @@ def main() -> None:
     f1 = defaultdict(list)
     for seed, strategy, mode in product(range(args.seeds), args.strategies, args.modes):
         settings = replace(base, seed=seed, strategy=strategy, self_training=mode)
-        *_, last = Simulation(dataset, settings, 0, description).rounds(args.answers)
+        *_, last = Simulation(dataset, settings, description=description).rounds(args.answers)
         f1[strategy, mode].append(last.f1)
         print(seed, strategy, mode, last.answers, f"{last.f1:.4f}", file=sys.stderr)
 

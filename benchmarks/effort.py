@@ -1,30 +1,27 @@
 """The exported labels' point and event F1, at shares of the work of labelling by hand.
 
-A simulated person answers through `Labeler`. They see the true events that touch a question whole,
-accept a proposal that matches them, and otherwise drag each; `evaluation.work` counts the actions.
-An event is found, or a labelled range right, if half of it is shared.
+"ours" is `ssal simulate DATA --quick-expert --holdout 0 --work SHARE`. The others vary its learner,
+its expert or its order of asking.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from benchmarks import peer, protocol
-from ssal_core import Labeler
-from ssal_core.data.answers import Answer
-from ssal_core.data.ranges import as_list, as_ranges, covered, touching
-from ssal_core.data.series import Series, runs
-from ssal_core.evaluation.metrics import Counts
-from ssal_core.evaluation.work import actions_for
+from ssal_core.data.ranges import Timeline, as_list, as_ranges, covered
+from ssal_core.data.series import Series
+from ssal_core.evaluation.simulation import Expert, Simulation
+from ssal_core.evaluation.work import Truth
 from ssal_core.learning.events.learner import EventLearner
-from ssal_core.learning.events.questions import WIDTH
-from ssal_core.learning.learner import Question
 from ssal_core.learning.settings import PRESETS, Settings
 
 SHARES = (0, 0.05, 0.1, 0.2, 0.4)
+STEPS = np.linspace(0, 0.4, 41).round(2)
+QUICK = Expert(quick=True)
 
 
 class Frozen(EventLearner):
@@ -35,98 +32,79 @@ class Frozen(EventLearner):
         return replace(before, open=answered.open) if before else answered
 
 
-class OneAnswerBehind(Labeler):
+class OverlooksAFifth(Expert):
+    """Of the events that are not proposed."""
+
+    def answer(self, series, question, with_edges, rng):
+        answer = super().answer(series, question, with_edges, rng)
+        events = as_ranges(answer.ranges)
+        proposed = covered(as_ranges(question.proposed), *events.T) > 0
+        seen = tuple(as_list(events[proposed | (rng.random(len(events)) >= 0.2)]))
+        return replace(answer, ranges=seen, verdict="anomalous" if seen else "normal")
+
+
+class OneAnswerBehind(Simulation):
     """As the page is where it has to draw the next question before the answer to this one."""
 
-    ahead = None
+    before = None
 
-    def ask(self):
-        return self.ahead or super().ask()
-
-    def answer(self, question, ranges):
-        reach = Answer(*question.span, "anomalous", tuple(ranges)).reach
-        queued = self._store.current().learner.questions(1, [question.reach, reach])
-        super().answer(question, ranges)
-        self.ahead = next(iter(queued), None)
-
-
-class ByHand:
-    def __init__(self, frames, seed):
-        self._labels = {name: np.zeros(len(frame), bool) for name, frame in frames.items()}
-        self._pages = (
-            Question(name, at, min(at + WIDTH, len(frames[name])), [], "")
-            for name in np.random.default_rng(seed).permutation(list(frames))
-            for at in range(0, len(frames[name]), WIDTH)
-        )
-
-    def ask(self):
-        return next(self._pages, None)
-
-    def answer(self, question, ranges):
-        for start, stop in ranges:
-            self._labels[question.series][start:stop] = True
-
-    def labels(self):
-        return self._labels
+    def _ask(self):
+        question = super()._ask()
+        if self.before:
+            learner, asked = self.before
+            taken = [asked.reach, self.learner.answers[-1].reach]
+            question = next(iter(learner.questions(1, taken)), question)
+        self.before = self.learner, question
+        return question
 
 
 LABELERS = {
-    "ours": Labeler,
-    "no-self-training": partial(Labeler, settings=Settings(self_training="none")),
-    "frozen": partial(Labeler, method=Frozen),
-    "random-questions": partial(Labeler, settings=Settings(strategy="random")),
-    "overlooks-a-fifth": Labeler,
-    "one-answer-behind": OneAnswerBehind,
-    "windows": partial(Labeler, settings=PRESETS["windows"]),
-    "peer": partial(Labeler, settings=peer.WIDE_SETTINGS, method=peer.WidePeer),
-    "by-hand": ByHand,
+    "ours": {},
+    "no-self-training": {"settings": Settings(self_training="none")},
+    "frozen": {"method": Frozen},
+    "random-questions": {"settings": Settings(strategy="random")},
+    "overlooks-a-fifth": {"expert": OverlooksAFifth(quick=True)},
+    "one-answer-behind": {"kind": OneAnswerBehind},
+    "windows": {"settings": PRESETS["windows"]},
+    "peer": {"settings": peer.WIDE_SETTINGS, "method": peer.WidePeer},
+    "by-hand": None,
 }
 
 
-def score(labels, truth: dict[str, np.ndarray]) -> tuple[float, float]:
-    points, found, right = Counts(), [], []
-    for name, wanted in truth.items():
-        given = np.asarray(labels[name], bool)
-        points += Counts.of(given, wanted)
-        found += [given[start:stop].mean() >= 0.5 for start, stop in runs(wanted)]
-        right += [wanted[start:stop].mean() >= 0.5 for start, stop in runs(given)]
-    recall, precision = np.mean(found), np.mean(right or [0])
-    return points.f1, 2 * recall * precision / (recall + precision or 1)
+def by_hand(dataset: Sequence[Series], seed: int) -> list:
+    shuffled = [dataset[index] for index in np.random.default_rng(seed).permutation(len(dataset))]
+    return Truth(shuffled, Timeline(shuffled)).by_hand()
 
 
-def curve(name: str, dataset: Sequence[Series], seed: int) -> Iterator[tuple[float, float]]:
-    truth, rng = {s.name: s.truth.anomalous for s in dataset}, np.random.default_rng(seed)
-    index = {s.name: pd.DatetimeIndex(s.times) if s.dated else None for s in dataset}
-    frames = {s.name: pd.DataFrame(s.values, index[s.name], s.variables) for s in dataset}
-    labeler, spent = LABELERS[name](frames, seed), 0
-    by_hand = sum(-(-len(each) // WIDTH) + len(runs(each)) for each in truth.values())
-    question = labeler.ask()
-    for share in SHARES:
-        while question:
-            events = touching(runs(truth[question.series]), question.start, question.stop)
-            if name == "overlooks-a-fifth":
-                proposed = covered(as_ranges(question.proposed), *events.T) > 0
-                events = events[proposed | (rng.random(len(events)) >= 0.2)]
-            answer = Answer(*question.span, "anomalous", tuple(as_list(events)))
-            actions = actions_for(answer, question.proposed)
-            if spent + actions > round(share * by_hand):
-                break
-            accepted = len(events) and actions == actions_for(replace(answer, ranges=()), [])
-            labeler.answer(question, question.proposed if accepted else answer.ranges)
-            question, spent = labeler.ask(), spent + actions
-        yield score(labeler.labels(), truth)
+def curves(name: str, dataset: Sequence[Series], seeds: int) -> Iterator[list]:
+    """For each seed: the actions, and the labels' scores, after each answer."""
+    if LABELERS[name] is None:
+        yield from (by_hand(dataset, seed) for seed in range(seeds))
+        return
+    how = {"settings": Settings(), "expert": QUICK} | LABELERS[name]
+    for run in protocol.simulations(dataset, seeds=seeds, holdout=0, **how):
+        yield [(run.actions, run.label_scores()) for _ in run.steps(work=STEPS[-1])]
 
 
 def main() -> None:
     parser = protocol.arguments(__doc__)
     parser.add_argument("--labelers", nargs="+", choices=LABELERS, default=list(LABELERS))
-    parser.set_defaults(seeds=3)
+    parser.add_argument("--csv", type=Path, help="write the means at every percent, for the chart")
+    parser.set_defaults(seeds=5)
     args = parser.parse_args()
-    dataset = protocol.load(args)
+    dataset, tables = protocol.load(args), {}
+    allowed = [round(share * by_hand(dataset, 0)[-1][0]) for share in STEPS]
     protocol.print_header([args.data.name, *(f"{share:.0%}" for share in SHARES)])
     for name in args.labelers:
-        means = np.mean([list(curve(name, dataset, seed)) for seed in range(args.seeds)], axis=0)
-        protocol.print_row([name, *(f"{point:.3f} / {event:.3f}" for point, event in means)])
+        reached = [
+            [[scores for actions, scores in curve if actions <= most][-1] for most in allowed]
+            for curve in curves(name, dataset, args.seeds)
+        ]
+        tables[name] = pd.DataFrame(np.mean(reached, axis=0), STEPS, ["point_f1", "event_f1"])
+        shown = tables[name].loc[list(SHARES)].to_numpy()
+        protocol.print_row([name, *(f"{point:.3f} / {event:.3f}" for point, event in shown)])
+    if args.csv:
+        pd.concat(tables, names=["labeler", "work"]).to_csv(args.csv)
 
 
 if __name__ == "__main__":

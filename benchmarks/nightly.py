@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import protocol
-from benchmarks.effort import score
 from ssal_core import Labeler
 from ssal_core.data.ranges import touching
 from ssal_core.data.series import runs
@@ -71,7 +70,7 @@ def main() -> None:
         cells = []
         for detector in detectors.values():
             flags = {s.name: judge(detector, s, days[s.name]) for s in dataset}
-            point, event = score(flags, later)
+            point, event = protocol.score(flags, later)
             cells.append(f"{point:.2f} / {event:.2f} / {sum(flags[n][d].any() for n, d in clean)}")
         protocol.print_row([way, *cells])
 

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import protocol
-from benchmarks.effort import score
 from ssal_core import Labeler
 from ssal_core.data.ranges import touching
 from ssal_core.data.series import runs
@@ -37,7 +36,7 @@ def curve(frames, truth, make, seed):
             events = touching(runs(truth[question.series]), question.start, question.stop)
             labeler.answer(question, events)
         if count in ANSWERS:
-            yield score(labeler.labels(), truth)
+            yield protocol.score(labeler.labels(), truth)
 
 
 def main() -> None:

@@ -31,8 +31,12 @@ def tour(tab: Tab) -> dict:
             tab.page.locator(".ssal-strip").first.wait_for(),
         ),
         "Evaluation": page("Evaluation", "Report (HTML)"),
-        "Evaluation: by variable": choose("Variable", "counts are of variables"),
+        "Evaluation: by variable": choose("Variable", "counts are of readings"),
         "Evaluation: by series": choose("Series", "counts are of series"),
+        "Evaluation: draw a series": lambda: (
+            tab.page.get_by_role("tab", name="By series").click(),
+            tab.window(),
+        ),
         "Export": page("Export", "Download the detector"),
         "Export: download CSV": lambda: tab.download("Download CSV"),
         "Experiments": page("Experiments", "Choose what to compare", "Research"),

@@ -1,15 +1,18 @@
 """What every accuracy figure shares: the data, the splits, the seeds and the simulated expert."""
 
 import argparse
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ssal_core.data.read import read_data
-from ssal_core.data.series import Series
-from ssal_core.evaluation.simulation import Simulation
+from ssal_core.data.series import Series, runs
+from ssal_core.evaluation.metrics import HALF, Counts, Matches
+from ssal_core.evaluation.simulation import EXACT, Expert, Simulation
 from ssal_core.learning.learner import Learner
 from ssal_core.learning.methods import LEARNERS
 from ssal_core.learning.settings import Settings
@@ -32,19 +35,28 @@ def simulations(
     dataset: Sequence[Series],
     settings: Settings,
     seeds: int,
-    wrong_share: float = 0.0,
+    expert: Expert = EXACT,
     method: type[Learner] | None = None,
+    holdout: float = HOLDOUT,
+    kind: type[Simulation] = Simulation,
 ) -> Iterator[Simulation]:
-    """One for each seed. A seed gives the same split whatever the settings."""
+    """The runs of `ssal simulate`. A seed gives the same split whatever the settings."""
     description = LEARNERS[settings.learner].describe(dataset, settings)
     for seed in range(seeds):
-        yield Simulation(
-            dataset, replace(settings, seed=seed, holdout=HOLDOUT), wrong_share, description, method
-        )
+        own = replace(settings, seed=seed, holdout=holdout)
+        yield kind(dataset, own, expert, description, method)
+
+
+def score(labels: Mapping[str, ArrayLike], truth: Mapping[str, np.ndarray]) -> tuple[float, float]:
+    """Point F1 and event F1, of flags by series."""
+    pairs = [(np.asarray(labels[name], bool), wanted) for name, wanted in truth.items()]
+    points = sum(starmap(Counts.of, pairs), Counts())
+    events = sum((Matches.of(runs(own), runs(wanted), HALF) for own, wanted in pairs), Matches())
+    return points.f1, events.f1
 
 
 def mean_and_worst(scores: Sequence[float]) -> str:
-    return f"{np.mean(scores):.3f} ({min(scores):.3f})"
+    return f"{np.nanmean(scores):.3f} ({np.nanmin(scores):.3f})"
 
 
 def print_row(cells: Iterable[object]) -> None:

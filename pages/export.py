@@ -5,8 +5,9 @@ import io
 import streamlit as st
 
 from ssal_core.data.export import EXPORTS
+from ssal_core.parallel import Progress
 from ssal_core.project import outputs
-from ssal_core.ui import session, widgets
+from ssal_core.ui import session, slow_download, widgets
 from ssal_core.ui.server import access, launch
 
 current = session.opened()
@@ -31,16 +32,16 @@ with labels:
         label_visibility="collapsed",
     )
 
-    def written() -> io.BytesIO:
+    def written(progress: Progress) -> io.BytesIO:
         # Made at the click, so that it holds the answers given since this page was drawn.
         latest, out = workspace.current(), io.BytesIO()
-        EXPORTS[kind].write(outputs.labelled(project, latest), latest.answers, out)
+        EXPORTS[kind].write(outputs.labelled(project, latest, progress), latest.answers, out)
         return out
 
     with offer:
         name = f"{project.path.stem}-{'labels' if kind in ('csv', 'parquet') else kind}"
         label = f"Download {EXPORTS[kind].title}"
-        widgets.download(label, written, name + EXPORTS[kind].suffix, type="primary")
+        slow_download.offer(label, written, name + EXPORTS[kind].suffix, type="primary")
 
 with detector:
     st.subheader("Detector", anchor=False)

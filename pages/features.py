@@ -1,27 +1,28 @@
 """Choose a small set of features by forward selection, and adopt it for the project."""
 
 from dataclasses import replace
+from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from ssal_core.data.notes import counted
+from ssal_core.data.spreadsheet import to_csv
+from ssal_core.evaluation.feature_study import steps_table
+from ssal_core.evaluation.report import html_table
+from ssal_core.features.extract import FEATURE_SETS
+from ssal_core.features.selection.search import LEAST_GAIN
 from ssal_core.features.spec import SIGNALS
 from ssal_core.learning.windows.classifiers import CLASSIFIERS
-from ssal_core.project import research
+from ssal_core.project import feature_selection
 from ssal_core.ui import session, widgets
 from ssal_core.ui.charts import plots
 
-SETS = {
-    "pool": "The classic pool of 162",
-    "residual": "Residual",
-    "tsfel": "TSFEL (slow)",
-}
 STEPS = {
     "size": "Size",
     "added": "Feature added",
-    "f1": "F1, shuffled",
-    "f1_by_series": "F1, series held out",
+    "f1": "Window F1, shuffled",
+    "f1_by_series": "Window F1, series held out",
+    "outcome": "Outcome",
 }
 
 current = session.opened()
@@ -34,9 +35,11 @@ session.heading(
 job = jobs.get("selection")
 form, results = st.columns([1, 3], gap="large")
 with form.form("selection", border=False):
-    feature_set = st.selectbox("Choose among", list(SETS), format_func=SETS.__getitem__)
-    labelled = any(series.truth for series in snapshot.dataset)
-    sources = ["The hidden labels"] * labelled + ["The answers"]
+    sets = {name: each.title or name for name, each in FEATURE_SETS.items()}
+    feature_set = st.selectbox(
+        "Choose among", list(sets), list(sets).index("pool"), sets.__getitem__
+    )
+    sources = ["The hidden labels", "The answers"] if snapshot.has_truth else ["The answers"]
     source = st.selectbox("Learn from", sources, help="Held-out series never take part.")
     classifier = st.selectbox("Classifier", list(CLASSIFIERS))
     sizes = st.slider("Number of features", 1, 30, (1, 15))
@@ -46,7 +49,7 @@ with form.form("selection", border=False):
     if st.form_submit_button("Select features", type="primary", disabled=bool(job and job.running)):
         spec = replace(settings.feature_spec, feature_set=feature_set, signal=signal, columns=())
         from_answers = source == "The answers"
-        jobs["selection"] = research.start_selection(
+        jobs["selection"] = feature_selection.start_selection(
             project, snapshot, spec, from_answers, classifier, sizes, quick
         )
         st.rerun()
@@ -55,9 +58,11 @@ with results:
     widgets.job_status(job, "Cancelled. Press Select features to start again.")
     if (found := project.database.get("selection")) is None:
         if not (job and job.running):
-            st.info("Press Select features. F1 against the number of features will appear here.")
+            st.info(
+                "Press Select features. Window F1 against the number of features will appear here."
+            )
         st.stop()
-    steps, chosen = pd.DataFrame(found["steps"]).set_index("size", drop=False), found["chosen"]
+    steps, chosen = steps_table(found).set_index("size", drop=False), found["chosen"]
     wanted = {name: found["spec"][name] for name in ("feature_set", "signal", "trim")}
     adopted = replace(settings, **wanted, columns=tuple(chosen))
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -90,7 +95,7 @@ with results:
     plots.curves(
         lines,
         "Number of features",
-        f"F1 in cross-validation ({found['classifier']})",
+        f"Window F1 in cross-validation ({found['classifier']})",
         "chosen",
         dtick=1,
     )
@@ -98,4 +103,7 @@ with results:
         "Bands are one standard deviation over the folds. Shuffling flatters, because overlapping "
         "windows fall on both sides; holding out whole series shows what to expect on new data."
     )
-    st.dataframe(steps[list(STEPS)].round(4), hide_index=True, column_config=STEPS, placeholder="–")
+    outcomes = {True: "✓ Chosen", False: f"Rejected: it gains under {LEAST_GAIN}"}
+    shown = steps.assign(outcome=steps["chosen"].map(outcomes))[list(STEPS)]
+    st.html(html_table(shown, [(title, "") for title in STEPS.values()], digits=4))
+    widgets.download("The table (CSV)", partial(to_csv, steps), "features.csv")

@@ -87,6 +87,6 @@ if counts["answers"]:
     parts.append(counted(counts["answers"], "answer"))
 incidents = counted(counts["checked"] + counts["unchecked"], "incident")
 parts.append(f"{incidents}, {counts['checked']:,} checked")
-if any(series.truth for series in dataset):
+if snapshot.has_truth:
     parts.append("its own labels stay hidden, to score the model")
 facts.markdown(" · ".join(parts) + session.generated_badge(snapshot))

@@ -12,7 +12,9 @@ from ssal_core.errors import SsalError
 from ssal_core.evaluation import comparison, report
 from ssal_core.evaluation.baselines import BASELINES, run_baseline
 from ssal_core.evaluation.granularity import GRANULARITIES, SeveralTypes
-from ssal_core.project import outputs
+from ssal_core.evaluation.headline import MODEL, Headline
+from ssal_core.evaluation.scope import Scope
+from ssal_core.project import scoring
 from ssal_core.project.own_detectors import OwnDetector
 from ssal_core.project.project import Project
 
@@ -54,54 +56,51 @@ def command(
     own: dict[str, OwnDetector] = {}
     if is_project(target):
         snapshot = trained(project := Project(target))
-        held_out_only = bool(snapshot.held_out) and not all_series
-        dataset = outputs.scored_series(snapshot, held_out_only)
-        scope, own = outputs.scope(snapshot, dataset, held_out_only), project.detectors()
-        models["model"] = outputs.model_after(snapshot, None)
-        models |= {f"model after {n} answers": outputs.model_after(snapshot, n) for n in after}
-        if (
-            any(series.outside for series in dataset)
-            and project.database.get("consulted") not in own
-        ):
-            models[outputs.IN_DATA] = outputs.detector_in_data
+        scope, own = scoring.scope_of(snapshot, all_series), project.detectors()
+        models[MODEL] = scoring.model_after(snapshot)
+        models |= {f"model after {n} answers": scoring.model_after(snapshot, n) for n in after}
+        if scoring.has_detector_in_data(project, scope):
+            models[scoring.IN_DATA] = scoring.detector_in_data
     else:
         tables_read = common.read(
             target, replace(options, flag=None, score=None) if flag_files else options
         )
-        dataset = tables_read.series
-        scope = comparison.describe_scope(dataset, held_out_only=False)
+        scope = Scope.of_labels(tables_read.series)
         if any(item.flags is not None or item.score is not None for item in tables_read.loaded):
-            own["flags"] = OwnDetector.read(tables_read, dataset, threshold)
-    _check(dataset, bool(models or own or baselines or flag_files))
+            own["flags"] = OwnDetector.read(tables_read, scope.series, threshold)
+    _check(scope.series, bool(models or own or baselines or flag_files))
     for path in flag_files:
         output = common.read(path, replace(options, detector_output=True))
-        own[str(path)] = OwnDetector.read(output, dataset, threshold)
+        own[str(path)] = OwnDetector.read(output, scope.series, threshold)
     for name, detector in own.items():
         models[name] = detector.detect
-        scope += f" {name}: {detector.describe(dataset)}"
+        scope = scope.noting(f"{name}: {detector.describe(scope.series)}")
     models |= {BASELINE_FLAGS[b]: partial(run_baseline, BASELINE_FLAGS[b]) for b in baselines}
     if merge_types:
-        dataset = [comparison.merge_types(series) for series in dataset]
+        scope = scope.with_types_merged()
     results = [
-        comparison.score_model(name, dataset, detect, common.progress(f"Scoring {name}"))
+        comparison.score_model(name, scope.series, detect, common.progress(f"Scoring {name}"))
         for name, detect in models.items()
     ]
     try:
         tables = comparison.tables(results, granularity)
     except SeveralTypes as error:
         raise SsalError(f"{error} Add --merge-types to count them as one.") from error
+    headline = Headline.of(results, scope.where)
     if report_path:
-        page = report.html_report(target.resolve().stem, scope, granularity, tables)
+        page = report.html_report(target.resolve().stem, scope, headline, tables)
         common.write_bytes(page.encode(), report_path, force)
     if as_json:
         by_model = tables["types"].groupby("model", sort=False)
         values = {name: dict(zip(t["type"], t["value"], strict=True)) for name, t in by_model}
-        document = {"granularity": granularity, "scope": scope, "results": values}
-        return common.print_json(document | tables)
-    click.echo(f"{scope}\nThe counts are of {report.UNITS[granularity]}.\n")
-    common.print_table(tables["summary"])
+        document = {"granularity": granularity, "headline": str(headline), "scope": str(scope)}
+        return common.print_json(document | {"results": values} | tables)
+    click.echo(f"{headline}\n\n{scope}\n{report.what_is_counted(granularity)}\n")
+    titles = {name: title for name, (title, _) in report.headings(granularity).items()}
+    common.print_table(report.presentable(tables["summary"]).rename(columns=titles))
     click.echo()
-    return common.print_table(report.presentable(tables["types"]), 6)
+    values_by_type = report.exact_values(tables["types"]).reset_index(allow_duplicates=True)
+    return common.print_table(values_by_type, 6)
 
 
 def _check(dataset: list[Series], has_models: bool) -> None:

@@ -10,13 +10,13 @@ from ssal_core.cli.projects import is_project, trained
 from ssal_core.cli.setting_options import setting_options
 from ssal_core.data.options import ReadOptions
 from ssal_core.errors import SsalError
-from ssal_core.evaluation.feature_study import prepare_study
+from ssal_core.evaluation.feature_study import F1_UNIT, prepare_study, steps_table
 from ssal_core.learning.setting_specs import check_settings
 from ssal_core.learning.settings import Settings
 from ssal_core.learning.windows.classifiers import CLASSIFIERS
 from ssal_core.parallel import cluster
+from ssal_core.project.feature_selection import project_study
 from ssal_core.project.project import Project
-from ssal_core.project.research import project_study
 
 
 @click.command("select-features")
@@ -61,12 +61,12 @@ def command(
     snapshot = trained(project) if project else None
     with cluster(scheduler):
         if snapshot:
-            from_answers |= all(series.truth is None for series in snapshot.dataset)
+            from_answers |= not snapshot.has_truth
             study = project_study(snapshot, spec, from_answers, describing)
         else:
             study = prepare_study(common.read(data, options).series, spec, None, describing)
         if score_only:
-            score = asdict(study.score(classifier, common.progress("Scoring")))
+            score = asdict(study.score(classifier, common.progress("Scoring"))) | F1_UNIT
             return (
                 common.print_json(score)
                 if as_json
@@ -76,8 +76,8 @@ def command(
     if project and adopt:
         project.configure(replace(settings, columns=tuple(found.chosen)))
     if as_json:
-        return common.print_json(asdict(found))
-    common.print_table(pd.DataFrame(found.steps), 4)
+        return common.print_json(asdict(found) | F1_UNIT)
+    common.print_table(steps_table(asdict(found)), 4)
     return click.echo(
         f"\nDropped {len(found.dropped)} as correlated. Chose {', '.join(found.chosen)}"
     )

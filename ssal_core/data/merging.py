@@ -25,6 +25,7 @@ class OtherData(SsalError):
 @dataclass(frozen=True, eq=False)
 class Merged:
     series: Series
+    stored: Series  # as it was before
     old_rows: np.ndarray  # where each stored row is now
     new_rows: np.ndarray  # and each row that came
     added: np.ndarray  # bool a row
@@ -127,7 +128,7 @@ def _paired(stored: Series, new: Series) -> Merged:
     truths = [placed_labels(s.truth, rows, s, whole) for s, rows in sources if s.truth]
     outsides = [(s.outside, rows) for s, rows in sources if s.outside]
     whole = replace(whole, truth=_later_labels(truths), outside=_later_outside(outsides, whole))
-    return Merged(whole, old_rows, new_rows, added, changed, agreeing)
+    return Merged(whole, stored, old_rows, new_rows, added, changed, agreeing)
 
 
 def _columns(cells: np.ndarray, of: Series, variables: tuple[str, ...], blank: float) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from posixpath import basename
 
 from ssal_core.data.dataset import same_series
@@ -78,6 +78,29 @@ class Namesakes:
         if if_different is None:
             raise objection
         return merge(load(exact[-1]), new, if_different)
+
+
+def pair_up(
+    coming: Sequence[Series],
+    known: Iterable[str],
+    load: Callable[[str], Series],
+    if_different: IfDifferent | None,
+    from_long_tables: Container[str] = (),
+) -> Iterator[Merged | None]:
+    """Each within the known series that it is more of, or None if it is new.
+
+    From the first that is other data on, nothing more is given, and `Different` names them all.
+    """
+    namesakes, objections = Namesakes(known, (series.name for series in coming)), {}
+    for series in coming:
+        try:
+            merged = namesakes.merged(series, load, if_different, series.name in from_long_tables)
+        except OtherData as error:
+            objections[series.name] = str(error)
+        if not objections:
+            yield merged
+    if objections:
+        raise Different(objections)
 
 
 def _dateless(name: str) -> tuple[str, str]:

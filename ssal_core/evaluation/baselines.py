@@ -1,7 +1,7 @@
 """Simple detectors to compare against. Each looks at one variable at a time, without labels."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -45,6 +45,13 @@ BASELINES: dict[str, Rule] = {
     "isolation forest": _isolation_forest,
     "random": _random,
 }
+
+
+def affordable(dataset: Sequence[Series]) -> list[str]:
+    """Those that take no more than a few seconds on this much data."""
+    # Each forest takes as long to set up as to score some thousands of points.
+    cost = sum(len(series.variables) * (len(series) + 5000) for series in dataset)
+    return [name for name in BASELINES if name != "isolation forest" or cost < 400_000]
 
 
 def run_baseline(name: str, series: Series) -> ModelOutput:

@@ -9,12 +9,13 @@ import pandas as pd
 
 from ssal_core.data.series import Labels, Series
 from ssal_core.errors import SsalError
-from ssal_core.evaluation.granularity import counts, findings
-from ssal_core.evaluation.metrics import Counts, share
+from ssal_core.evaluation.granularity import UNITS, counts, findings
+from ssal_core.evaluation.metrics import Counts, Matches, average_precision
 from ssal_core.evaluation.tally import Tally, tally
 from ssal_core.learning.final_labels import ModelOutput
 from ssal_core.parallel import Progress, no_progress
 
+TABLES = ("summary", "types", "folders", "series")
 Detect = Callable[[Series], ModelOutput]
 
 
@@ -25,6 +26,10 @@ class Scored:
     model: str
     tallies: list[Tally]
     average_precision: dict[str, float]  # by granularity, where the detector gives scores
+
+    @property
+    def incidents(self) -> Matches:
+        return sum((each.incidents for each in self.tallies), Matches())
 
 
 def score_model(
@@ -39,14 +44,13 @@ def score_model(
         if found.score is not None:
             known = series.truth.known
             truths.append(series.truth.anomalous[known])
-            scores.append(np.nan_to_num(found.score[known], nan=np.finfo(found.score.dtype).min))
+            scores.append(np.nan_to_num(found.score[known], nan=-np.inf))
         progress(len(tallies), len(dataset))
     precision = {}
     if len(scores) == len(dataset) and any(truth.any() for truth in truths):
-        from sklearn.metrics import average_precision_score as average
-
-        precision["data_point"] = average(np.concatenate(truths), np.concatenate(scores))
-        precision["series"] = average([t.any() for t in truths], [s.max() for s in scores])
+        precision["data_point"] = average_precision(np.concatenate(truths), np.concatenate(scores))
+        whole = [(t.any(), s.max()) for t, s in zip(truths, scores, strict=True) if len(t)]
+        precision["series"] = average_precision(*map(np.array, zip(*whole, strict=True)))
         if all(each.variables == 1 for each in tallies):
             precision["variable"] = precision["data_point"]
     return Scored(model, tallies, precision)
@@ -62,7 +66,10 @@ def merge_types(series: Series) -> Series:
 
 
 def tables(results: Sequence[Scored], granularity: str) -> dict[str, pd.DataFrame]:
-    """The tables `summary`, `types`, `folders` and `series`, each with a `model` column."""
+    """The tables `summary`, `types`, `folders` and `series`, each with a `model` column.
+
+    The last two columns say what is counted, and so what the unit of `f1` is.
+    """
     rows = defaultdict(list)
     for result in results:
         model = {"model": result.model}
@@ -76,38 +83,20 @@ def tables(results: Sequence[Scored], granularity: str) -> dict[str, pd.DataFram
             rows["series"].append(model | {"series": each.series} | _figures([each], granularity))
         for folder, members in folders.items():
             rows["folders"].append(model | {"folder": folder} | _figures(members, granularity))
-    return {name: pd.DataFrame(rows[name]) for name in ("summary", "types", "folders", "series")}
+    about = {"granularity": granularity, "unit": UNITS[granularity]}
+    return {name: pd.DataFrame(rows[name]).assign(**about) for name in TABLES}
 
 
 def _figures(tallies: Sequence[Tally], granularity: str) -> dict[str, float]:
     total = sum((counts(each, granularity) for each in tallies), Counts())
-    recall = share(sum(t.events_found for t in tallies), sum(t.events for t in tallies))
-    precision = share(sum(t.true_alarms for t in tallies), sum(t.alarms for t in tallies))
-    scores = {
+    incidents = sum((each.incidents for each in tallies), Matches())
+    return vars(total) | {
         "precision": total.precision,
         "recall": total.recall,
         "f1": total.f1,
-        "event_f1": share(2 * precision * recall, precision + recall),
+        "event_f1": incidents.f1,
+        "incident_f1": incidents.incident_f1,
+        "incidents_found": incidents.found,
+        "incidents_missed": incidents.missed,
+        "incidents_false": incidents.false,
     }
-    if total == Counts():  # nothing to find and nothing flagged: a 0 would read as a failure
-        scores = dict.fromkeys(scores, np.nan)
-    return vars(total) | scores
-
-
-def outcomes(series: Series, detection: ModelOutput) -> dict[str, np.ndarray]:
-    """Which points are hits, misses and false alarms."""
-    assert series.truth is not None
-    flagged, truth = detection.flags.reshape(len(series), -1).any(axis=1), series.truth.anomalous
-    flagged &= series.truth.known
-    return {"hit": flagged & truth, "miss": ~flagged & truth, "false_alarm": flagged & ~truth}
-
-
-def describe_scope(dataset: Sequence[Series], held_out_only: bool) -> str:
-    """One sentence on what the flags are scored against."""
-    which = "held-out series, which the model never learned from" if held_out_only else "series"
-    made = " The data is generated." if any(series.generated for series in dataset) else ""
-    points = sum(int(series.truth.known.sum()) for series in dataset if series.truth)
-    return (
-        f"Each model's own flags are scored against the labels that came with the data, on "
-        f"{len(dataset):,} {which} ({points:,} points).{made}"
-    )

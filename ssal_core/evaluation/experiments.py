@@ -11,12 +11,30 @@ import pandas as pd
 
 from ssal_core.data.series import Series
 from ssal_core.errors import SsalError
-from ssal_core.evaluation.simulation import Simulation
+from ssal_core.evaluation.simulation import EXACT, Expert, Simulation
 from ssal_core.learning.learner import Description
 from ssal_core.learning.methods import LEARNERS
+from ssal_core.learning.registries import REGISTRIES, Entries, adopt
 from ssal_core.learning.setting_specs import check_settings
 from ssal_core.learning.settings import PRESETS, Settings
 from ssal_core.parallel import Progress, no_progress, spread
+
+HEADINGS = {  # of a summary's figures
+    "seeds": "Seeds",
+    "answers": "Answers",
+    "actions": "Keys and drags",
+    "work": "Share of the work by hand",
+    "label_point_f1": "Point F1 of the labels",
+    "label_event_f1": "Event F1 of the labels",
+    "mean_f1": "Window F1, mean",
+    "worst_f1": "Window F1, worst seed",
+    "scored_seeds": "Seeds with anomalies to find",
+    "pool_f1": "Window F1 on the training series",
+    "wrong_pseudo_labels": "Wrong pseudo-labels",
+    "runs_stopped": "Runs whose stop rule fired",
+    "stopped_at": "At this many answers (median)",
+    "seconds_a_round": "Seconds a round",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +51,7 @@ class Run:
 def variants(
     presets: Sequence[str], strategies: Sequence[str], modes: Sequence[str], **changes: Any
 ) -> dict[str, Settings]:
-    """Every combination by name. Without strategies or modes, each preset keeps its own."""
+    """Every combination by name. Without strategies or modes, or for "", a preset keeps its own."""
     grid = {}
     for preset, strategy, mode in product(presets, strategies or [""], modes or [""]):
         base = replace(PRESETS[preset], **changes)
@@ -51,11 +69,15 @@ def run_grid(
     grid: Mapping[str, Settings],
     seeds: int,
     answers: int | None,
-    wrong_share: float = 0.0,
+    expert: Expert = EXACT,
     progress: Progress = no_progress,
     halted: Callable[[], bool] = bool,
+    work: float | None = None,
 ) -> Iterator[Run]:
-    """Yield each run as it ends. `halted` is asked in the workers after every round."""
+    """Yield each run as it ends: at `answers`, at that share of the hand `work`, or by its rule.
+
+    `halted` is asked in the workers after every round.
+    """
     labelled = [series for series in dataset if series.truth is not None]
     if not any(series.truth is not None and series.truth.anomalous.any() for series in labelled):
         raise SsalError("The simulated expert needs labels, and this data has no labelled anomaly.")
@@ -69,7 +91,7 @@ def run_grid(
             for seed in range(seeds)
             if settings.described_by == spec
         ]
-        task = partial(_run, labelled, description, answers, wrong_share, halted)
+        task = partial(_run, REGISTRIES, labelled, description, expert, (answers, work), halted)
         for run in spread(task, tasks, light=len(tasks) == 1):
             done += 1
             progress(done, total)
@@ -77,7 +99,10 @@ def run_grid(
 
 
 def summarise(rounds: pd.DataFrame) -> pd.DataFrame:
-    """For each variant, where its runs ended: mean and worst F1, and when the stop rule fired."""
+    """For each variant, where its runs ended: mean and worst F1, and when the stop rule fired.
+
+    A run with nothing to find has no F1, and counts in `seeds` but not in `scored_seeds`.
+    """
     runs = ["variant", "seed"]
     last = rounds.groupby(runs, sort=False).tail(1).set_index(runs)
     last["stopped_at"] = rounds[rounds["stop"]].groupby(runs)["answers"].min()
@@ -86,10 +111,16 @@ def summarise(rounds: pd.DataFrame) -> pd.DataFrame:
         last.groupby("variant", sort=False)
         .agg(
             seeds=("f1", "size"),
+            scored_seeds=("f1", "count"),
             answers=("answers", "mean"),
+            f1_unit=("f1_unit", "first"),
             mean_f1=("f1", "mean"),
             worst_f1=("f1", "min"),
             pool_f1=("pool_f1", "mean"),
+            actions=("actions", "mean"),
+            work=("work", "mean"),
+            label_point_f1=("label_point_f1", "mean"),
+            label_event_f1=("label_event_f1", "mean"),
             wrong_pseudo_labels=("wrong_pseudo_labels", "mean"),
             runs_stopped=("stopped_at", "count"),
             stopped_at=("stopped_at", "median"),
@@ -99,26 +130,51 @@ def summarise(rounds: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def presentable(summary: pd.DataFrame) -> pd.DataFrame:
+    """As text, with a column for each variant, since there are more figures than fit in a line."""
+
+    def written(name: str) -> pd.Series:
+        form = (
+            "{:.1%}"
+            if name == "work"
+            else "{:.3f}"
+            if "f1" in name or "seconds" in name
+            else "{:,.0f}"
+        )
+        return summary[name].map(form.format, na_action="ignore").astype(object).fillna("–")
+
+    rows = {heading: written(name) for name, heading in HEADINGS.items()}
+    return pd.DataFrame(rows).set_index(summary["variant"].to_numpy()).T
+
+
+def across_seeds(rounds: pd.DataFrame, measure: str, along: str) -> pd.DataFrame:
+    """One variant's rounds, with a column for each seed. A figure stands until the next."""
+    latest = rounds.drop_duplicates(["seed", along], keep="last")
+    return latest.pivot(index=along, columns="seed", values=measure).ffill()
+
+
 def _hold(progress: Progress, done: int, total: int, *_: int) -> None:
     progress(done, total)  # no run has ended, but the caller may want to cancel
 
 
 def _run(
+    registries: Entries,
     dataset: Sequence[Series],
     description: Description,
-    answers: int | None,
-    wrong_share: float,
+    expert: Expert,
+    budget: tuple[int | None, float | None],
     halted: Callable[[], bool],
     task: tuple[str, Settings],
 ) -> Run:
-    name, settings = task
-    simulation = Simulation(dataset, settings, wrong_share, description)
+    adopt(registries)
+    (name, settings), (answers, work) = task, budget
+    simulation = Simulation(dataset, settings, expert, description)
     rounds = []
-    for record in simulation.rounds(answers):
+    for record in simulation.rounds(answers, work=work):
         rounds.append(asdict(record))
         if halted():
             break
-    if settings.start_count and len(rounds) > 1:
+    if settings.start_count and not expert.quick and len(rounds) > 1:
         del rounds[0]  # a method with a starting set has no model of its own before that
     learner, windows = simulation.learner, simulation.learner.windows
     held = ~learner.trainable[windows.series]

@@ -1,9 +1,11 @@
 """The labelled windows that feature selection works on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ssal_core.data.series import Series
 from ssal_core.errors import SsalError
@@ -16,6 +18,8 @@ from ssal_core.learning.expert import true_windows
 from ssal_core.learning.verdicts import UNKNOWN
 from ssal_core.learning.windows.classifiers import CLASSIFIERS
 from ssal_core.parallel import Progress, no_progress
+
+F1_UNIT = {"f1_unit": "window"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,3 +62,11 @@ def prepare_study(
     table = table[labelled[np.isin(windows.series, needed)]].drop(columns=["series", "start"])
     features = table.to_numpy(np.float32)
     return Study(spec, features, list(table.columns), labels[labelled], windows.series[labelled])
+
+
+def steps_table(selection: Mapping[str, Any]) -> pd.DataFrame:
+    """From a `Selection`'s fields. The last step may be a feature that gained too little."""
+    steps = pd.DataFrame(selection["steps"]).astype(
+        {"f1_by_series": float, "f1_by_series_sd": float}
+    )
+    return steps.assign(chosen=steps["added"].isin(selection["chosen"]), **F1_UNIT)

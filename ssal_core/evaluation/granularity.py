@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ssal_core.errors import SsalError
 from ssal_core.evaluation.metrics import Counts
 from ssal_core.evaluation.tally import Tally, TypeTally
 
 GRANULARITIES = ("variable", "data_point", "series")
+UNITS = dict(zip(GRANULARITIES, ("variable", "point", "series"), strict=True))  # of an F1
 FALSE_POSITIVES = "false_positives"
 
 
@@ -33,6 +35,15 @@ class Finding:
     exact: float = 0.0  # the value of flagging just the variables at fault
     count: int = 0
     out_of: int = 0
+    found: int = 0  # flagged and at fault. By variable, `count` has the row's sound ones too
+    at_fault: int = 0
+
+
+class _Units(NamedTuple):
+    flagged: int
+    possible: int
+    found: int
+    at_fault: int
 
 
 def check_granularity(granularity: str) -> None:
@@ -51,14 +62,15 @@ def findings(model: str, tallies: Sequence[Tally], granularity: str) -> dict[str
             "series": len(tallies),
         }[granularity] or 1
         for kind, counted in (*each.types.items(), (FALSE_POSITIVES, each.normal)):
-            count, out_of, exact = _units(each, counted, granularity)
-            finding = found[kind]
-            finding.value += count / divisor
-            finding.count += count
-            finding.out_of += out_of
+            units, finding = _units(each, counted, granularity), found[kind]
+            finding.value += units.flagged / divisor
+            finding.count += units.flagged
+            finding.out_of += units.possible
             if counted is not each.normal:
-                finding.best += out_of / divisor
-                finding.exact += exact / divisor
+                finding.best += units.possible / divisor
+                finding.exact += units.at_fault / divisor
+                finding.found += units.found
+                finding.at_fault += units.at_fault
     false_positives = found.pop(FALSE_POSITIVES, Finding())
     return {**dict(sorted(found.items())), FALSE_POSITIVES: false_positives}
 
@@ -68,20 +80,21 @@ def counts(each: Tally, granularity: str) -> Counts:
     if granularity == "variable":
         return each.cells
     units = [_units(each, counted, granularity) for counted in each.types.values()]
-    hits = sum(count for count, _, _ in units)
-    misses = sum(out_of for _, out_of, _ in units) - hits
-    return Counts(hits, _units(each, each.normal, granularity)[0], misses)
+    hits = sum(unit.found for unit in units)
+    misses = sum(unit.at_fault for unit in units) - hits
+    return Counts(hits, _units(each, each.normal, granularity).flagged, misses)
 
 
-def _units(each: Tally, counted: TypeTally, granularity: str) -> tuple[int, int, int]:
-    """How many units were flagged, how many could be, and how many are at fault."""
+def _units(each: Tally, counted: TypeTally, granularity: str) -> _Units:
     if granularity == "variable":
-        return counted.flagged_cells, counted.rows * each.variables, counted.true_cells
+        cells = counted.rows * each.variables
+        return _Units(counted.flagged_cells, cells, counted.found_cells, counted.true_cells)
     if granularity == "data_point":
-        return counted.flagged_rows, counted.rows, counted.rows
-    if counted is each.normal and each.types:
-        return 0, 0, 0  # any flag in a typed series counts under its type
-    return int(each.alarms > 0), 1, 1
+        return _Units(counted.flagged_rows, counted.rows, counted.flagged_rows, counted.rows)
+    if not each.points or (counted is each.normal and each.types):
+        return _Units(0, 0, 0, 0)  # any flag in a typed series counts under its type
+    flagged = int(each.incidents.right + each.incidents.false > 0)
+    return _Units(flagged, 1, flagged, 1)
 
 
 def _check(model: str, tallies: Sequence[Tally], granularity: str) -> None:

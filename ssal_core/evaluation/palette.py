@@ -18,6 +18,7 @@ MARKS = {
     "hit": ("Hit", HIT, "circle", False),
     "miss": ("Miss", ANOMALOUS, "x", False),
     "false_alarm": ("False alarm", MODEL, "diamond-open", True),
+    "anomaly": ("Anomalous, not flagged", LINE, "triangle-down-open", False),
     "gap": ("Gap in time", LINE, "line-ns-open", False),
 }
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ssal_core.data.series import Labels, runs
-from ssal_core.evaluation.metrics import Counts
-from ssal_core.features.windows import any_in_windows
+from ssal_core.evaluation.metrics import ANY_OVERLAP, Counts, Matches
 
 
 @dataclass(frozen=True)
@@ -15,6 +14,7 @@ class TypeTally:
     flagged_rows: int
     flagged_cells: int  # a cell is one variable of one row
     true_cells: int  # the cells at fault: all of a row's, where the labels do not say
+    found_cells: int  # flagged, and at fault
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,7 @@ class Tally:
     types: dict[str, TypeTally]  # those that occur in the series
     normal: TypeTally
     cells: Counts
-    events: int
-    events_found: int
-    alarms: int  # unbroken stretches of flags
-    true_alarms: int
+    incidents: Matches
 
 
 def tally(name: str, truth: Labels, variables: int, flags: np.ndarray) -> Tally:
@@ -39,15 +36,13 @@ def tally(name: str, truth: Labels, variables: int, flags: np.ndarray) -> Tally:
     per_variable = cells.shape[1] == variables
     cells_in_row = cells.sum(axis=1)
     flagged, anomalous = cells_in_row > 0, truth.anomalous
-    at_fault = np.broadcast_to(anomalous[:, None], (len(flags), variables))
-    if truth.by_variable is not None:
-        at_fault = at_fault & (truth.by_variable | ~truth.by_variable.any(axis=1, keepdims=True))
+    at_fault = cells_at_fault(truth, variables)
+    found = (cells & at_fault).sum(axis=1)
     sums = [
         np.bincount(truth.codes.clip(0), weights, len(truth.types) + 1).astype(int).tolist()
-        for weights in (known, flagged, cells_in_row, at_fault.sum(axis=1))
+        for weights in (known, flagged, cells_in_row, at_fault.sum(axis=1), found)
     ]
     normal, *typed = (TypeTally(*counts) for counts in zip(*sums, strict=True))
-    events, alarms = runs(anomalous), runs(flagged)
     return Tally(
         series=name,
         points=int(known.sum()),
@@ -56,8 +51,13 @@ def tally(name: str, truth: Labels, variables: int, flags: np.ndarray) -> Tally:
         types={kind: each for kind, each in zip(truth.types, typed, strict=True) if each.rows},
         normal=normal,
         cells=Counts.of(cells, at_fault) if per_variable else Counts(),
-        events=len(events),
-        events_found=int(any_in_windows(flagged, *events.T).sum()),
-        alarms=len(alarms),
-        true_alarms=int(any_in_windows(anomalous, *alarms.T).sum()),
+        incidents=Matches.of(runs(flagged), runs(anomalous), ANY_OVERLAP),
     )
+
+
+def cells_at_fault(truth: Labels, variables: int) -> np.ndarray:
+    """Points × variables. Where the labels name no variable, all of an anomalous row's are."""
+    at_fault = np.broadcast_to(truth.anomalous[:, None], (len(truth.codes), variables))
+    if truth.by_variable is None:
+        return at_fault
+    return at_fault & (truth.by_variable | ~truth.by_variable.any(axis=1, keepdims=True))

@@ -3,77 +3,76 @@
 Work is counted in actions: one for each screenful looked at, and one for each event dragged.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ssal_core.data.answers import Answer
 from ssal_core.data.ranges import Range, Timeline, as_ranges, covered, joined, without
 from ssal_core.data.series import Series, runs
-from ssal_core.evaluation.metrics import Counts
+from ssal_core.evaluation.metrics import HALF, Counts, Matches
 from ssal_core.learning.events.edges import GOOD_ENOUGH
 from ssal_core.learning.events.questions import WIDTH
-from ssal_core.learning.expert import expert_answer
 from ssal_core.learning.learner import Learner
-from ssal_core.learning.said import read_answers
 
-Point = tuple[int, float]  # actions, and point F1
+NONE = as_ranges([])
+
+
+class LabelScores(NamedTuple):
+    point_f1: float
+    event_f1: float  # an event is found, or a labelled range right, if half of it is shared
 
 
 class Truth:
     """The hidden labels of all series, as ranges on the timeline."""
 
     def __init__(self, dataset: Sequence[Series], timeline: Timeline) -> None:
-        self.dataset, self.timeline = dataset, timeline
+        self._length = timeline.length
         labelled = [(s.truth, timeline.start_of(s.name)) for s in dataset if s.truth]
-        none = as_ranges([])
-        self.events = np.concatenate([none, *(runs(each.anomalous) + at for each, at in labelled)])
-        self.known = np.concatenate([none, *(runs(each.known) + at for each, at in labelled)])
+        self.events = np.concatenate([NONE, *(runs(each.anomalous) + at for each, at in labelled)])
+        self.known = np.concatenate([NONE, *(runs(each.known) + at for each, at in labelled)])
 
-    def counts(self, labels: np.ndarray, excluded: np.ndarray) -> Counts:
-        """In points, over all that have a hidden label and are not excluded as bad data."""
-        scored = without(self.known, excluded, self.timeline.length)
-        flagged, true, either = (
-            int(covered(scored, *joined(ranges).T).sum())
-            for ranges in (labels, self.events, np.r_[labels, self.events])
-        )
-        return Counts(flagged + true - either, either - true, either - flagged)
+    def score(self, labels: np.ndarray, excluded: np.ndarray = NONE) -> LabelScores:
+        """Over all points that have a hidden label and are not excluded as bad data."""
+        everything = as_ranges([(0, self._length)])
+        unscored = np.r_[without(everything, self.known, self._length), excluded]
+        flagged, events = (without(each, unscored, self._length) for each in (labels, self.events))
+        hits = int(covered(events, *flagged.T).sum())
+        false, missed = (int(np.diff(each).sum()) - hits for each in (flagged, events))
+        return LabelScores(Counts(hits, false, missed).f1, Matches.of(flagged, events, HALF).f1)
 
-    def by_hand(self) -> list[Point]:
-        """Paging through one series after another, and dragging every event."""
+    def by_hand(self) -> list[tuple[int, LabelScores]]:
+        """After each page: the actions so far, with every event dragged, and the labels' scores."""
         pages = np.concatenate([np.arange(start, stop, WIDTH) for start, stop in self.known])
         page = pages.searchsorted(self.events[:, 0], "right") - 1
-        actions = (1 + np.bincount(page, minlength=len(pages))).cumsum()
-        found = np.bincount(page, np.diff(self.events)[:, 0], len(pages)).cumsum()
-        return [
-            (0, 0.0),
-            *zip(actions.tolist(), (2 * found / (found + found[-1])).tolist(), strict=True),
-        ]
-
-    def with_random_questions(self, learner: Learner) -> Iterator[Point]:
-        """The same learner, were the simulated expert asked about random places."""
-        settings, actions = replace(learner.settings, strategy="random"), 0
-        learner = type(learner)(learner.dataset, learner.description, settings, learner.held_out)
-        given: list[Answer] = []
-        while True:
-            said = read_answers(given, self.timeline)
-            yield (
-                actions,
-                self.counts(np.r_[said.events, learner.events().ranges], said.excluded).f1,
-            )
-            if not (asked := learner.questions()):
-                return
-            series = self.dataset[self.timeline.positions[asked[0].series]]
-            given.append(expert_answer(series, asked[0].start, asked[0].stop, exact=True))
-            actions += actions_for(given[-1], asked[0].proposed)
-            learner = learner.taught(given)
+        drags, points = (
+            np.r_[0, np.bincount(page, weights, len(pages)).cumsum()]
+            for weights in (None, np.diff(self.events)[:, 0])
+        )
+        scores = (
+            (2 * found / np.maximum(found + found[-1], 1)).tolist() for found in (points, drags)
+        )
+        actions = (drags + np.arange(len(drags))).tolist()
+        return list(zip(actions, map(LabelScores, *scores), strict=True))
 
 
-def actions_for(answer: Answer, proposed: Sequence[Range]) -> int:
-    """Ranges that match the proposal are accepted with the key; others are each dragged."""
-    given, offered = joined(as_ranges(answer.ranges)), joined(as_ranges(proposed))
-    shared, either = covered(given, *offered.T).sum(), np.diff(joined(np.r_[given, offered])).sum()
-    return -(-(answer.stop - answer.start) // WIDTH) + len(given) * int(
-        shared < GOOD_ENOUGH * either
-    )
+def labels_of(learner: Learner) -> np.ndarray:
+    """The anomalous ranges that an export would hold, where every answer has taught."""
+    timeline, said = learner.timeline, learner.said
+    vague = (timeline.span(*each) for each in said.vague)
+    chosen = timeline.place((span[0], *each) for span in vague for each in learner.proposal(span))
+    return np.r_[said.events, chosen, learner.events().ranges]
+
+
+def match(ranges: Sequence[Range], proposed: Sequence[Range]) -> float:
+    """The points that the two share, as a share of their union."""
+    given, offered = joined(as_ranges(ranges)), joined(as_ranges(proposed))
+    either = np.diff(joined(np.r_[given, offered])).sum()
+    return float(covered(given, *offered.T).sum() / either) if either else 1.0
+
+
+def actions_for(answer: Answer, proposed: Sequence[Range], accepted: float = GOOD_ENOUGH) -> int:
+    """Ranges that `match` the proposal this well go with the key; others are each dragged."""
+    looks = -(-(answer.stop - answer.start) // WIDTH)
+    return looks if match(answer.ranges, proposed) >= accepted else looks + len(answer.ranges)

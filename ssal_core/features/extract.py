@@ -16,7 +16,7 @@ from ssal_core.features.windows import Windows
 from ssal_core.parallel import Progress, no_progress
 
 FEATURE_SETS = {
-    "residual": FeatureSet(lambda spec: residual.NAMES, None),
+    "residual": FeatureSet(lambda spec: residual.NAMES, None, "Residuals"),
     "classic": classic.CLASSIC,
     "pool": classic.ALL,
     "tsfel": tsfel_set.ALL,

@@ -54,6 +54,7 @@ class FeatureSet:
     names: Callable[[FeatureSpec], tuple[str, ...]]
     # Yields windows × names for each track. None: the residual analysis holds the features.
     describe: Callable[[Iterable[Track], Request], Iterator[np.ndarray]] | None
+    title: str = ""  # for the Features page, which otherwise shows its name
 
 
 def map_tracks(

@@ -107,4 +107,4 @@ def _describe(tracks: Iterable[Track], request: Request) -> Iterator[np.ndarray]
     next(computed, None)  # lets joblib finish, and keep its workers
 
 
-ALL = FeatureSet(_names, _describe)
+ALL = FeatureSet(_names, _describe, "TSFEL (slow)")

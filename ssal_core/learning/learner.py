@@ -142,6 +142,14 @@ class Learner(ABC):
         other._learn(answers)
         return other
 
+    def checkpoint(self) -> Description:
+        """What spares `resumed` some work, for a method that would have to replay the answers."""
+        return {}
+
+    def resumed(self, checkpoint: Description, answers: Sequence[Answer]) -> Self:
+        """The same as `taught`, given a checkpoint of a learner on these series and settings."""
+        return self.taught(answers)
+
     @staticmethod
     @abstractmethod
     def describe(
@@ -222,8 +230,11 @@ class Learner(ABC):
         )
 
     @abstractmethod
-    def stop_reason(self) -> str | None:
-        """Why the stop rule says that this is enough, if it does."""
+    def stop_reason(self, quality: Quality | None = None) -> str | None:
+        """Why the stop rule says that this is enough, if it does.
+
+        `quality` is a better estimate of the askable series than its own, from an audit.
+        """
 
     @abstractmethod
     def model(self) -> Model: ...

@@ -41,6 +41,9 @@ class Estimate:
     low: float
     high: float
 
+    def at_most(self, most: int) -> "Estimate":
+        return Estimate(*(min(each, most) for each in vars(self).values()))
+
 
 @dataclass(frozen=True)
 class Quality:
@@ -67,10 +70,11 @@ class Quality:
         labelled, errors = self.checked + self.unchecked, self.false.value + self.missed.value
         if answers < FEWEST_ANSWERS or errors > max(2 * (1 - GOOD_ENOUGH) * labelled, 1):
             return None
-        return (
-            f"Of {counted(labelled, 'incident')}, about {self.false.value:.0f} may be false, "
-            f"and about {self.missed.value:.0f} more may have been missed."
+        false, missed = (
+            f"about {each.value:,.0f}" if each.value >= 0.5 else "probably none"
+            for each in (self.false, self.missed)
         )
+        return f"The labels hold {counted(labelled, 'incident')}. False: {false}. Missed: {missed}."
 
 
 def likely_misses(near_misses: np.ndarray, answers: int) -> np.ndarray:
@@ -86,10 +90,15 @@ def assess(
     checked: int, flagged: np.ndarray, near_misses: np.ndarray, open_share: float, audit: Evidence
 ) -> Quality:
     """`flagged` and `near_misses` are the probabilities of what lies in the unchecked share."""
-    false = _estimate(float((1 - flagged).sum()), audit.false)
-    false = Estimate(*(min(each, len(flagged)) for each in vars(false).values()))
+    false = _estimate(float((1 - flagged).sum()), audit.false).at_most(len(flagged))
     missed = float(near_misses.sum()) + unforeseen_misses(near_misses, open_share)
     return Quality(checked, len(flagged), false, _estimate(missed, audit.missed))
+
+
+def errors_in_all(expected: float, sample: ErrorCount) -> Estimate:
+    """Those that the sample found, and those to expect in the rest."""
+    rest = _estimate(max(expected - sample.expected, 0), sample)
+    return Estimate(*(sample.found + each for each in vars(rest).values()))
 
 
 def _estimate(expected: float, sample: ErrorCount) -> Estimate:

@@ -1,14 +1,16 @@
 """Every choice that the learners offer. A preset is one set of these choices."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, fields
 from typing import Any
 
 from ssal_core.features.spec import FeatureSpec
+from ssal_core.learning.events.questions import STRATEGIES
 
 # The settings that the event learner has, and the choices where it has only some.
-EVENT_SETTINGS: dict[str, tuple[str, ...]] = {
+EVENT_SETTINGS: dict[str, Collection[str]] = {
     "learner": (),
-    "strategy": ("boundary", "uncertainty", "random"),
+    "strategy": STRATEGIES,
     "self_training": ("revocable", "none"),
     "stop_rule": ("settled", "none"),
     "holdout": (),

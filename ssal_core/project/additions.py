@@ -2,14 +2,14 @@
 
 import sqlite3
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
 from ssal_core.data.dataset import Dataset, Exported, FileSeries, claim_name
 from ssal_core.data.growth import Growth, Insertion
-from ssal_core.data.merging import IfDifferent, Merged, OtherData, placed, placed_labels
-from ssal_core.data.namesakes import Different, Namesakes
+from ssal_core.data.merging import IfDifferent, Merged, placed, placed_labels
+from ssal_core.data.namesakes import pair_up
 from ssal_core.data.notes import counted
 from ssal_core.data.ranges import as_ranges
 from ssal_core.data.series import Series, Source, runs
@@ -65,22 +65,16 @@ class Addition:
 
     def store(self, dataset: Dataset, if_different: IfDifferent | None) -> None:
         known = [*series_store.names(self._link), *sorted(series_store.removed(self._link))]
-        namesakes = Namesakes(known, (series.name for series in dataset.series))
-        objections = {}
-        for item in dataset.loaded:
-            series = item.series if self._keep_truth else replace(item.series, truth=None)
-            load = lru_cache(partial(series_store.load_one, self._link))
-            try:
-                merged = namesakes.merged(series, load, if_different, bool(item.columns.series))
-            except OtherData as error:
-                objections[series.name] = str(error)
-                continue
+        coming = [s if self._keep_truth else replace(s, truth=None) for s in dataset.series]
+        long = {item.series.name for item in dataset.loaded if item.columns.series}
+        pairs = pair_up(
+            coming, known, partial(series_store.load_one, self._link), if_different, long
+        )
+        for merged, item, series in zip(pairs, dataset.loaded, coming, strict=True):
             if merged is None:
                 self._insert(item, series)
             else:
-                self._grow(item, load(merged.series.name), merged)
-        if objections:
-            raise Different(objections)
+                self._grow(item, merged)
 
     def _insert(self, item: FileSeries, series: Series) -> None:
         name = claim_name(series.name, self._taken)
@@ -95,9 +89,10 @@ class Addition:
         if series.truth:
             self.newly_labelled.append(name)
 
-    def _grow(self, item: FileSeries, stored: Series, merged: Merged) -> None:
+    def _grow(self, item: FileSeries, merged: Merged) -> None:
+        stored = merged.stored
         self.items.append(_within(item, merged))
-        if not series_store.update(self._link, stored, merged, item.original):
+        if not series_store.update(self._link, merged, item.original):
             return
         self.added.count(merged)
         if merged.added.any() or merged.changed.any():

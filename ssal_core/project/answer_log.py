@@ -73,8 +73,17 @@ class AnswerLog:
         with self._database.connect() as link:
             return growth_log.edition(link)
 
-    def undo(self, who: str, purposes: Collection[str], token: str | None = None) -> list[Answer]:
-        """Take back this person's latest action among `purposes`, and return its answers."""
+    def undo(
+        self,
+        who: str,
+        purposes: Collection[str],
+        token: str | None = None,
+        spare: Collection[str] = (),
+    ) -> list[Answer]:
+        """Take back this person's latest action among `purposes`, and return its answers.
+
+        The batches in `spare` are out of reach.
+        """
         token = token or uuid4().hex
         with self._database.transaction() as link:
             standing = self._catch_up(link)
@@ -85,7 +94,9 @@ class AnswerLog:
                 for a in reversed(standing)
                 if a.who.casefold() == who.casefold() and a.source == Source.PERSON
             )
-            batch = next((a.batch for a in own if a.purpose in purposes), None)
+            batch = next(
+                (a.batch for a in own if a.purpose in purposes and a.batch not in spare), None
+            )
             # An undo of nothing is logged too, or its resend could take back a later answer.
             _insert_action(link, token, who, batch)
         return self._given[batch] if batch else []

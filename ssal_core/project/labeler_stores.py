@@ -10,8 +10,8 @@ from ssal_core.data import originals
 from ssal_core.data.answers import Answer
 from ssal_core.data.dataset import Columns, Dataset, FileSeries, claim_name
 from ssal_core.data.growth import Growth, History
-from ssal_core.data.merging import IfDifferent, OtherData, counts_rows
-from ssal_core.data.namesakes import Different, Namesakes
+from ssal_core.data.merging import IfDifferent, counts_rows
+from ssal_core.data.namesakes import pair_up
 from ssal_core.data.series import Series
 from ssal_core.data.time_text import time_text
 from ssal_core.learning.learner import Description, Learner
@@ -45,12 +45,9 @@ class InMemory:
     def add(self, coming: Sequence[Series], if_different: IfDifferent | None) -> Added:
         before, added = self._snapshot, Added()
         known, revision = {series.name: series for series in before.dataset}, before.revision + 1
-        namesakes, growths = Namesakes(known, (s.name for s in coming)), [*before.history.growths]
-        for series in coming:
-            try:
-                merged = namesakes.merged(series, known.__getitem__, if_different)
-            except OtherData as error:
-                raise Different({series.name: str(error)}) from error
+        growths = [*before.history.growths]
+        pairs = pair_up(coming, list(known), known.__getitem__, if_different)
+        for merged, series in zip(pairs, coming, strict=True):
             if merged is None:
                 added.series.append(name := claim_name(series.name, set(known)))
                 known[name] = replace(series, name=name)

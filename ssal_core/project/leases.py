@@ -92,7 +92,9 @@ class QuestionLeases:
         fixed = [
             Question(*span, [], reason, True) for span in spans if span[0] in snapshot.positions
         ]
-        known = {q.span: q for q in (*(q for sent in seat.sent for q in sent), *fixed)}
+        # What a tab holds of an earlier audit is no question of this one.
+        held = [] if request.audit else [question for sent in seat.sent for question in sent]
+        known = {question.span: question for question in (*held, *fixed)}
         queue = []
         if request.showing in known:
             queue.append(known[request.showing])

@@ -1,16 +1,23 @@
 """The live curve: the exported labels against the hidden ones, by the work done so far."""
 
+import math
 import threading
 import zlib
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import accumulate, groupby
 
 from ssal_core.data.answers import Answer
+from ssal_core.data.series import Series
 from ssal_core.errors import SsalError
-from ssal_core.evaluation.work import Point, Truth, actions_for
+from ssal_core.evaluation.simulation import Expert, Simulation
+from ssal_core.evaluation.work import Truth, actions_for
+from ssal_core.learning.learner import Learner
 from ssal_core.project.database import Database
 from ssal_core.project.snapshot import Snapshot
 
+Point = tuple[int, float]  # actions, and point F1
 RIVAL_POINTS = 2_000_000  # beyond this, a second learner costs the person too much time and memory
 
 
@@ -23,12 +30,13 @@ class LiveCurve:
         saved = database.get("curve", default={})
         # Each has a checksum of the answers that it came after, their actions, and the F1.
         self._points: list[list] = saved["points"] if saved.get("setup") == setup else []
-        self.by_hand = self._truth.by_hand() if len(self._truth.events) else []
+        pages = self._truth.by_hand() if len(self._truth.events) else []
+        self.by_hand = [(actions, scores.point_f1) for actions, scores in pages]
         self.random: list[Point] = []
         # A round of the window learner can take seconds, too long to run a second beside it.
         learner = snapshot.learner
         quick = learner.learns_edges and self.by_hand and learner.timeline.length <= RIVAL_POINTS
-        self._rival = self._truth.with_random_questions(learner) if quick else iter(())
+        self._rival = _with_random_questions(snapshot.dataset, learner) if quick else iter(())
         self._racing = threading.Lock()
 
     @property
@@ -45,7 +53,9 @@ class LiveCurve:
         mark, actions, _ = points[-1] if points else (0, 0, 0)
         known = [point[1] for point in self._points if point[0] == marks[-1]]
         actions += sum(_actions(batch[0], before) for batch in batches[done.get(mark, 0) :])
-        f1 = self._truth.counts(snapshot.labelled, snapshot.said.excluded).f1
+        f1 = self._truth.score(snapshot.labelled, snapshot.said.excluded).point_f1
+        if math.isnan(f1):  # every anomaly has been excluded as bad data
+            return
         points.append([marks[-1], known[0] if known else actions, f1])
         if points != self._points:
             self._points = points
@@ -66,6 +76,13 @@ class LiveCurve:
                 return  # it stays locked, since there is no more to do
             self.random = [*self.random, point]
         self._racing.release()
+
+
+def _with_random_questions(dataset: Sequence[Series], learner: Learner) -> Iterator[Point]:
+    settings, expert = replace(learner.settings, strategy="random"), Expert(quick=True)
+    run = Simulation(dataset, settings, expert, learner.description, held_out=learner.held_out)
+    for _ in run.steps():
+        yield run.actions, run.label_scores().point_f1
 
 
 def _checksum(so_far: int, batch: bytes) -> int:

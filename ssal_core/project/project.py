@@ -15,6 +15,8 @@ from ssal_core.data.merging import IfDifferent
 from ssal_core.data.options import ReadOptions
 from ssal_core.data.series import Series
 from ssal_core.errors import SsalError
+from ssal_core.evaluation.baselines import BASELINES
+from ssal_core.evaluation.headline import MODEL
 from ssal_core.learning.holdout import choose_held_out
 from ssal_core.learning.setting_specs import check_settings
 from ssal_core.learning.settings import Settings
@@ -111,6 +113,8 @@ class Project:
 
     def keep_detector(self, name: str, detector: own_detectors.OwnDetector | None) -> None:
         """Save an upload under this name, or with None remove it."""
+        if detector and (name in (MODEL, *BASELINES)):
+            raise SsalError(f"Evaluation uses the name “{name}” itself. Choose another.")
         with self.database.transaction() as link:
             own_detectors.save(link, name, detector)
             if read_document(link, "consulted") == name:

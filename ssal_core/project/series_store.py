@@ -28,9 +28,10 @@ def insert(link: sqlite3.Connection, series: Series, original: bytes) -> None:
     )
 
 
-def update(link: sqlite3.Connection, stored: Series, merged: Merged, original: bytes) -> bool:
+def update(link: sqlite3.Connection, merged: Merged, original: bytes) -> bool:
     """Save what came, whose rows are in `original`. False if it brought nothing new."""
-    series, name, head = merged.series, stored.name, stored.settled or len(stored)
+    series, stored = merged.series, merged.stored
+    name, head = stored.name, stored.settled or len(stored)
     old, new = _arrays(stored), _arrays(series)
 
     def same(rows: slice) -> bool:

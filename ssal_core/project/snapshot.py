@@ -48,6 +48,10 @@ class Snapshot:
         return self.learner.held_out
 
     @property
+    def has_truth(self) -> bool:
+        return any(series.truth for series in self.dataset)
+
+    @property
     def positions(self) -> dict[str, int]:
         return self.learner.timeline.positions
 
@@ -94,15 +98,9 @@ class Snapshot:
     def quality(self, askable: bool = False) -> Quality:
         return self.learner.quality(self.said, self.flagged, self.near_misses, self.audit, askable)
 
+    @cached_property
     def stop_reason(self) -> str | None:
-        """The learner's own rule, but that the event learner's estimate takes in the audit."""
-        settings = self.learner.settings
-        if (settings.learner, settings.stop_rule) != ("events", "settled"):
-            return self.learner.stop_reason()
-        reason = self.quality(askable=True).stop_reason(len(self.learner.answers))
-        return (
-            f"{reason} That leaves out the held-out series." if reason and self.held_out else reason
-        )
+        return self.learner.stop_reason(self.quality(askable=True))
 
     def series(self, name: str) -> Series:
         return self.dataset[self.positions[name]]

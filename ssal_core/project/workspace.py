@@ -14,11 +14,10 @@ from ssal_core.errors import Cancelled, SsalError
 from ssal_core.learning.learner import Learner
 from ssal_core.learning.methods import LEARNERS
 from ssal_core.learning.settings import Settings
-from ssal_core.project import audits
+from ssal_core.project import audits, series_cache
 from ssal_core.project.jobs import Job
 from ssal_core.project.live_curve import LiveCurve
 from ssal_core.project.project import Project
-from ssal_core.project.series_cache import load_or_build
 from ssal_core.project.snapshot import Change, Snapshot
 
 
@@ -103,7 +102,9 @@ class Workspace:
                 return
 
     def _update(self, setup: _Setup, answers: tuple[Answer, ...]) -> None:
-        before, curve = self.snapshot, self.curve
+        before, curve, path = self.snapshot, self.curve, self.project.path
+        named = repr((setup.settings, setup.revision, sorted(setup.held_out)))
+        own = f"{self.project.id} {named}"
         if before and setup == self._setup:
             self.activity = ("Learning from the answers", 0.0)
             dataset, history = before.dataset, before.history
@@ -115,20 +116,21 @@ class Workspace:
                 dataset, history = self.project.series(), self.project.history()
             if self.project.revision != setup.revision:
                 raise Cancelled
-            learner, before, curve = self._start(dataset, setup).taught(answers), None, None
+            learner = series_cache.taught(path, own, self._start(dataset, setup), answers)
+            before = curve = None
+        series_cache.keep_checkpoint(path, own, learner)
         after = Snapshot(
             dataset,
             answers,
             learner,
             self.project.read_options,
-            audits.evidence(audits.sample(self.project), answers),
+            audits.evidence(audits.kept(self.project, answers), setup.settings),
             _change(before, learner, answers) if before else None,
             setup.revision,
             history,
             history.outdated(answers, self.project.log.editions),
             before.latest_rows if before else self.project.latest_rows(),
         )
-        named = repr((setup.settings, setup.revision, sorted(setup.held_out)))
         curve = curve or LiveCurve(self.project.database, named, after)
         curve.extend(after, before)
         self.snapshot, self.curve, self._setup = after, curve, setup
@@ -147,7 +149,7 @@ class Workspace:
             description = before.learner.description
         else:
             self.activity = ("Looking through the series", 0.0)
-            description = load_or_build(self.project.path, dataset, settings, progress)
+            description = series_cache.load_or_build(self.project.path, dataset, settings, progress)
         self.activity = ("Learning from the answers", 1.0)
         return LEARNERS[settings.learner](dataset, description, settings, setup.held_out)
 

@@ -10,6 +10,7 @@ from uuid import uuid4
 import streamlit as st
 
 from ssal_core.errors import SsalError
+from ssal_core.evaluation.report import TEMPLATES
 from ssal_core.project.snapshot import Snapshot
 from ssal_core.ui.server import access, open_projects, sign_in
 from ssal_core.ui.server.asgi import STATIC
@@ -24,6 +25,7 @@ def run(page: st.Page) -> None:
     icon = str(STATIC / "icon.svg")
     st.set_page_config(f"{page.title} · SSAL Labeler", icon, layout="wide")
     st.html(STATIC / "app.css")
+    st.html(TEMPLATES / "parts.css")
     st.logo(icon)
     state = st.session_state
     if access.needs_sign_in():
@@ -116,10 +118,11 @@ def generated_badge(snapshot: Snapshot) -> str:
     return " :gray-badge[Generated data]" if generated else ""
 
 
-def heading(title: str, current: Opened, purpose: str) -> None:
+def heading(title: str, current: Opened, purpose: str = "") -> None:
     """A page's title, what it is for, and the project that it shows."""
     known = current.workspace.snapshot
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.title(title, anchor=False, width="content")
         st.caption(plain(current.project.title) + (generated_badge(known) if known else ""))
-    st.markdown(purpose)
+    if purpose:
+        st.markdown(purpose)

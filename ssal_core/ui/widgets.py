@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from html import escape
 from typing import Any, Literal
 
 import pandas as pd
@@ -89,13 +90,16 @@ def thumbnail(
     snapshot: Snapshot, span: Span, marked: Sequence[Range] | None = None, width: int = 300
 ) -> None:
     """A small plot of a span and its surroundings. It is highlighted, or else what is `marked`."""
-    name, start, stop = span
-    variable = snapshot.blame(span).argmax()
-    column, reach = snapshot.series(name).values[:, variable], max(stop - start, 36)
+    _, start, stop = span
+    column, reach = snapshot.suspect_values(span), max(stop - start, 36)
     bands = {QUESTION: as_ranges([span[1:]])}
     if marked is not None:
         bands, reach = {ANOMALOUS: as_ranges(marked)}, 12
     st.image(sketch(column, start - reach, stop + reach, bands, width), width="stretch")
+
+
+def lead(sentence: str) -> None:
+    st.html(f'<p class="ssal-lead">{escape(sentence)}</p>')
 
 
 def where(series: Series, start: int) -> str:

@@ -166,7 +166,12 @@ class Tab:
         self.page.locator("a").get_by_text(page, exact=True).last.click()
 
     def see(self, text):
-        expect(self.page.get_by_text(text).first).to_be_visible()
+        expect(self.page.get_by_text(text).locator("visible=true").first).to_be_visible()
+
+    def settle(self):
+        """Wait until the page's script has run to its end, and nothing on it is out of date."""
+        app = self.page.get_by_test_id("stApp")
+        expect(app).to_have_attribute("data-test-script-state", "notRunning")
 
     def download(self, name):
         with self.page.expect_download() as event:

@@ -13,13 +13,20 @@ from tests.samples import write_spiky
 def click_row(tab, row):
     """Streamlit draws its tables on a canvas, with rows about 33 pixels high."""
     table = tab.page.get_by_test_id("stDataFrame").locator("visible=true").last
-    tab.page.wait_for_timeout(500)
+    expect(table.get_by_role("gridcell", include_hidden=True).first).to_be_attached()
     table.click(position={"x": 40, "y": 50 + 33 * row})
+
+
+def choose(tab, box, option):
+    tab.page.get_by_role("combobox", name=box).click()
+    tab.page.get_by_role("option", name=option).click()
 
 
 def test_evaluation_compares_drills_down_and_reports(server, visit, project, spiky):
     tab = visit(f"{server.url}/evaluation")
-    tab.see("on 3 held-out series")
+    lead = tab.page.locator(".ssal-lead")
+    expect(lead).to_contain_text("On 3 held-out series, the model found")
+    expect(lead).to_contain_text("the best of 4 baselines")
     tab.click("More to compare")
     files = [
         {
@@ -31,19 +38,34 @@ def test_evaluation_compares_drills_down_and_reports(server, visit, project, spi
         for table in [pd.read_csv(spiky / f"{name}.csv").rename(columns={"is_anomaly": "flag"})]
     ]
     tab.page.locator("input[type=file]").set_input_files(files)
-    expect(tab.page.locator(".legendtext").last).to_have_text("random")
-    expect(tab.page.locator(".legendtext", has_text="your detector")).to_be_visible()
+    expect(tab.page.locator(".ssal-incidents")).to_contain_text("your detector")
     tab.page.keyboard.press("Escape")
-    summary = pd.read_csv(io.BytesIO(tab.download("Summary"))).set_index("model")
-    assert summary["f1"]["your detector"] == 1 > summary["f1"]["random"]
     tab.page.get_by_text("Series", exact=True).first.click()
     tab.see("The counts are of series")
-    tab.page.wait_for_timeout(500)
-    assert b"the counts are of series" in tab.download("Report")
+    tab.see("Flagging everything scores perfectly here")
+    tab.settle()
+    with tab.page.expect_download() as event:
+        tab.click("Summary")
+    assert event.value.suggested_filename == "evaluation-by-series-summary.csv"
+    summary = pd.read_csv(event.value.path()).set_index("model")
+    assert summary["event_f1"]["your detector"] == 1 > summary["event_f1"]["random"]
+    assert set(summary["unit"]) == {"series"}
+    assert b"The counts are of series" in tab.download("Report")
+
     tab.page.get_by_role("tab", name="By series").click()
+    choose(tab, "Flagged by", "random")
+    legend = tab.page.locator(".ssal-legend")
+    expect(legend).to_contain_text("Anomalous, not flagged")
+    tab.page.get_by_text("Data point", exact=True).first.click()
+    expect(legend).to_contain_text("False alarm")
+    expect(legend).to_contain_text("Miss")
+    tab.settle()
+    worst = tab.window()[0]
+    click_row(tab, 1)
+    expect(tab.page.locator(f"[data-window*='{worst}']")).to_have_count(0)
     click_row(tab, 0)
-    assert tab.window()[0] in project.held_out
-    expect(tab.page.locator(".ssal-legend")).to_contain_text("Hit")
+    expect(tab.page.locator(f"[data-window*='{worst}']")).to_have_count(1)
+    expect(tab.page.get_by_role("tab", name="By series")).to_have_attribute("aria-selected", "true")
 
 
 def test_unlabelled_files_are_imported_labelled_and_audited(server, visit, tmp_path):
@@ -59,13 +81,18 @@ def test_unlabelled_files_are_imported_labelled_and_audited(server, visit, tmp_p
     tab.click("Start the audit")
     tab.see("0 of 10")
     expect(tab.page.locator(".ssal-chance")).to_be_hidden()
-    for _ in range(10):
-        tab.answer("n")
+    for key in "nnnnnnnnss":
+        tab.answer(key)
     tab.click("See the estimates")
-    tab.see("10 of 10 answered")
-    tab.see("Likely missed")
+    tab.see("8 of 10, 2 skipped")
+    tab.see("The model is the same")
+    tab.click("Start another audit")
+    tab.answer("n")
+    tab.go("Evaluation")
+    tab.see("9 answers to 2 audits")
+    tab.see("8 of 10, 2 skipped")
     (path,) = catalogue.listed()
-    assert [a.purpose for a in Project(path).log.standing()] == ["question"] + ["audit"] * 10
+    assert [a.purpose for a in Project(path).log.standing()] == ["question"] + ["audit"] * 11
 
 
 def test_an_upload_with_unclear_dates_is_asked_about_and_names_stay_text(server, visit, project):
@@ -114,7 +141,8 @@ def test_projects_are_renamed_backed_up_and_deleted(server, visit, project):
 
 def test_an_experiment_outlasts_a_refresh_and_can_be_cancelled(server, visit, project):
     tab = visit(f"{server.url}/experiments")
-    tab.page.get_by_role("spinbutton", name="Answers").fill("6")
+    tab.page.get_by_role("spinbutton", name="Each run ends after").fill("6")
+    tab.page.get_by_role("textbox", name="Name").fill("<b>First</b>")
     tab.click("Run")
     tab.see("It goes on if you leave")
     tab.page.reload()
@@ -122,6 +150,17 @@ def test_an_experiment_outlasts_a_refresh_and_can_be_cancelled(server, visit, pr
     expect(tab.page.get_by_role("button", name="Cancel")).to_have_count(0)
     rounds = pd.read_excel(io.BytesIO(tab.download("Summary and rounds")), "rounds")
     assert len(rounds.groupby(["variant", "seed"])) == 6
+    expect(tab.page.locator(".legendtext", has_text="by hand")).to_be_visible()
+    tab.see("classic; held-out share: 0.3")
+    tab.click("Rename")
+    tab.page.get_by_role("textbox", name="New name").fill("Second")
+    tab.click("Save the name")
+    expect(tab.page.get_by_role("dialog")).to_have_count(0)
+    tab.settle()
+    tab.click("Delete")
+    tab.see("Second (")
+    tab.click("Delete for good")
+    tab.see("Choose what to compare")
     tab.page.get_by_role("spinbutton", name="Seeds").fill("100")
     tab.click("Run")
     tab.click("Cancel")
@@ -132,6 +171,10 @@ def test_features_are_selected_and_adopted_and_settings_keep_answers(serve, visi
     project.log.add([Answer("s0", 0, 24, "normal")])
     tab = visit(f"{serve(project.path).url}/features")
     tab.click("Select features")
+    tab.see("✓ Chosen")
+    table = pd.read_csv(io.BytesIO(tab.download("The table")))
+    assert list(table["added"][table["chosen"]]) == project.database.get("selection")["chosen"]
+    tab.see("Rejected: it gains under")
     tab.click("Use them in this project")
     tab.see("In use in this project")
     assert project.settings.columns == tuple(project.database.get("selection")["chosen"])
@@ -144,8 +187,7 @@ def test_features_are_selected_and_adopted_and_settings_keep_answers(serve, visi
     tab.page.get_by_role("spinbutton", name="Window size").fill("30")
     tab.click("Apply")
     expect(tab.page.get_by_role("radio", name="Classic")).to_be_checked()
-    tab.page.get_by_role("combobox", name="Query strategy").click()
-    tab.page.get_by_role("option", name="random").click()
+    choose(tab, "Query strategy", "random")
     tab.click("Apply")
     expect(tab.page.get_by_role("radio", name="Classic")).not_to_be_checked()
     assert (project.settings.window, project.settings.strategy) == (30, "random")

@@ -11,7 +11,7 @@ from ssal_core.data.series import Source, runs
 from ssal_core.errors import SsalError
 from ssal_core.learning.expert import expert_answer
 from ssal_core.learning.settings import PRESETS
-from ssal_core.project import audits, outputs, review
+from ssal_core.project import audits, review, scoring
 from ssal_core.project.project import Project
 from ssal_core.project.workspace import Workspace
 
@@ -83,7 +83,7 @@ def test_another_file_is_not_taken_for_a_detector(tmp_path, content):
 def test_the_model_as_it_was_is_the_model_that_was(workspace):
     earlier = let_the_expert_answer(workspace, 3)
     series, later = earlier.dataset[0], let_the_expert_answer(workspace, 5)
-    recalled = outputs.model_after(later, 3)(series).score
+    recalled = scoring.model_after(later, 3)(series).score
     np.testing.assert_array_equal(recalled, earlier.learner.detect(series.name).score)
     assert not np.array_equal(recalled, later.learner.detect(series.name).score)
 

@@ -11,7 +11,7 @@ from ssal_core.evaluation.work import Truth, actions_for
 from ssal_core.features.expected import echoes, expectation
 from ssal_core.learning.learner import Origin
 from ssal_core.learning.settings import PRESETS
-from ssal_core.project import oddness, outputs, overview, queues
+from ssal_core.project import oddness, overview, queues, scoring
 from ssal_core.project.workspace import Workspace
 from tests.learning.signals import daily, dated
 from tests.project.test_labels import let_the_expert_answer
@@ -58,7 +58,7 @@ def test_work_is_a_look_and_a_drag_for_each_event_not_proposed(project):
     assert [actions_for(two, proposed) for proposed in ([], [(10, 20), (31, 40)])] == [3, 1]
     snapshot = Workspace(project).current()
     truth = Truth(snapshot.dataset, snapshot.learner.timeline)
-    assert truth.by_hand()[-1] == (2 * 10 + len(truth.events), 1.0)
+    assert truth.by_hand()[-1] == (2 * 10 + len(truth.events), (1, 1))
 
 
 def test_bad_data_is_neither_learned_from_nor_scored_nor_asked_about(project):
@@ -70,7 +70,7 @@ def test_bad_data_is_neither_learned_from_nor_scored_nor_asked_about(project):
     after = workspace.current()
     assert len(after.learner.model().anchors) == len(before.learner.model().anchors) == 0
     assert "s0" not in {question.series for question in after.learner.questions(99, reopen=True)}
-    assert not outputs.scored_series(after, False)[0].truth.known.any()
+    assert not scoring.scope_of(after).series[0].truth.known.any()
     assert set(after.labelling("s0").source) == {Source.EXCLUDED}
     assert set(overview.states(after)[0]) == {overview.EXCLUDED}
 

@@ -11,7 +11,8 @@ import pytest
 
 from ssal_core import Detector
 from ssal_core.data.series import Source
-from ssal_core.project import audits
+from ssal_core.evaluation.experiments import summarise
+from ssal_core.project import audits, saved_experiments
 from ssal_core.project.project import Project
 from ssal_core.project.workspace import Workspace
 
@@ -67,7 +68,7 @@ def test_an_old_audit_keeps_its_result_and_answers_stay_append_only(tmp_path):
         " 'audit')",
     )
     assert audits.earlier_window_audit(project) == {(True, "normal"): 1}
-    assert audits.sample(project) == []
+    assert audits.kept(project) == []
     with project.database.connect() as link, pytest.raises(sqlite3.IntegrityError):
         link.execute("DELETE FROM answers")
 
@@ -79,3 +80,14 @@ def test_a_version_1_detector_scores_as_it_did():
     assert np.flatnonzero(detector.predict(values)).tolist() == [100, 222]
     scores = detector.decision_function(values)[[50, 100, 222]]
     np.testing.assert_allclose(scores, [0, 0.999612, 0.999362], atol=1e-5)
+
+
+def test_an_old_experiment_keeps_its_figures_and_claims_no_others(tmp_path):
+    record = dict.fromkeys(["precision", "recall", "f1", "pool_f1", "seconds"], 0.5)
+    record |= dict.fromkeys(["seed", "answers", "classified", "left", "wrong_pseudo_labels"], 0)
+    body = json.dumps({"runs": 1, "rounds": [record | {"variant": "old", "stop": False}]})
+    project = version_1(tmp_path, f"INSERT INTO documents VALUES ('experiment', '2026', '{body}')")
+    (old,) = saved_experiments.kept(project)
+    (summary,) = summarise(old.rounds).to_dict("records")
+    assert (old.title, old.plan, summary["mean_f1"]) == ("2026", None, 0.5)
+    assert np.isnan(summary["label_point_f1"])

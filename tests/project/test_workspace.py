@@ -6,10 +6,15 @@ import numpy as np
 import pytest
 
 from ssal_core.data.answers import Answer
+from ssal_core.data.series import Source
 from ssal_core.errors import SsalError
 from ssal_core.features import cache
 from ssal_core.learning.events.learner import EventLearner
+from ssal_core.learning.expert import EXPERT, expert_answer
 from ssal_core.learning.methods import LEARNERS
+from ssal_core.learning.settings import PRESETS
+from ssal_core.learning.windows.loop import Loop
+from ssal_core.project import series_cache
 from ssal_core.project.jobs import Job
 from ssal_core.project.project import Project
 from ssal_core.project.workspace import Workspace
@@ -63,3 +68,29 @@ def test_a_failed_job_keeps_its_cause():
     while job.running:
         time.sleep(0.01)
     assert (job.running, job.error) == (False, "Too few labels.")
+
+
+@pytest.mark.parametrize("undone", [0, 2])
+def test_a_classic_project_reopens_without_a_replay_as_the_same_model(project, monkeypatch, undone):
+    project.configure(PRESETS["classic"])
+    workspace = Workspace(project)
+    for _ in range(8):
+        snapshot = workspace.current()
+        name, *rows = snapshot.learner.questions(reopen=True)[0].span
+        project.log.add(
+            [replace(expert_answer(snapshot.series(name), *rows), source=Source.PERSON)]
+        )
+    workspace.current()
+    for _ in range(undone):
+        project.log.undo(EXPERT, ["question"])
+
+    rounds, train = [], Loop._train
+    monkeypatch.setattr(Loop, "_train", lambda *given: (rounds.append(1), train(*given))[1])
+    reopened = Workspace(project).current().learner.loop
+    assert len(rounds) == 2  # before any answer, and after the last
+    series_cache.forget(project.path)
+    replayed = Workspace(project).current().learner.loop
+    assert len(rounds) == 2 + 1 + 8 - undone and (replayed.state.pseudo >= 0).any()
+    assert reopened.steps == replayed.steps
+    np.testing.assert_array_equal(reopened.state.pseudo, replayed.state.pseudo)
+    np.testing.assert_array_equal(reopened.state.probability, replayed.state.probability)

@@ -11,8 +11,8 @@ from pyarrow import csv
 
 from ssal_core.data.formats.blocks import cut_blocks, join_blocks
 from ssal_core.data.formats.header import NoRows
-from ssal_core.data.formats.layout import Layout, find_layout, find_separator, upright
 from ssal_core.data.formats.text import decode
+from ssal_core.data.formats.text_layout import TextLayout, find_layout, find_separator, upright
 from ssal_core.data.formats.tidy import name_columns, without_filler
 from ssal_core.data.formats.trainset import requoted
 from ssal_core.data.parsing.cells import Column, is_blank
@@ -64,7 +64,7 @@ def _refuse_unnamed(columns: list[Column]) -> None:
         )
 
 
-def _split_regular(data: bytes, start: int, layout: Layout) -> list[Column]:
+def _split_regular(data: bytes, start: int, layout: TextLayout) -> list[Column]:
     """The quick way. It gives nothing unless every row has the same number of fields."""
     quoted = data.find(b'"', start) >= 0
     if layout.padded or (quoted and data.count(b'"', start) % 2):
@@ -81,7 +81,7 @@ def _split_regular(data: bytes, start: int, layout: Layout) -> list[Column]:
     return []
 
 
-def _split_irregular(data: bytes, start: int, layout: Layout) -> list[Column]:
+def _split_irregular(data: bytes, start: int, layout: TextLayout) -> list[Column]:
     padding = b"\n" * len(layout.lines_above)  # so that errors name the true line
     try:
         frame = pd.read_csv(

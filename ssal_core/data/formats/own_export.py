@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
+from ssal_core.data.options import ReadOptions
 from ssal_core.data.parsing.cells import distinct, groups, is_blank, is_text
 from ssal_core.data.parsing.labels import read_labels, with_types
 from ssal_core.data.parsing.numbers import plain_numbers
@@ -27,14 +28,16 @@ def kept_name(name: str) -> str:
     return KEPT + name if _RESERVED.fullmatch(name) else name
 
 
-def is_own_export(cells: pa.Table) -> bool:
+def _is_own_export(cells: pa.Table) -> bool:
     if not set(ADDED) <= set(cells.column_names):
         return False
     return set(distinct(cells["source"])[0]) <= {*SOURCES, ""}
 
 
-def split_own_export(table: Table, file: str) -> Iterator[Table]:
+def own_export_tables(table: Table, file: str, options: ReadOptions) -> Iterator[Table]:
     """Each series as the table that it first came from, with its labels set aside."""
+    if not _is_own_export(table.cells):
+        return
     columns = [unescape(column) if is_text(column) else column for column in table.cells.columns]
     whole = pa.table(columns, names=table.cells.column_names)
     whole = whole.combine_chunks()  # or each `take` would go through all of it

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ssal_core.data.formats.own_export import VARIABLE_LABEL
+from ssal_core.data.options import ReadOptions
 from ssal_core.data.parsing.cells import is_text, matches
 from ssal_core.data.spreadsheet import unescape
 from ssal_core.data.table import Table
@@ -35,13 +36,15 @@ def requoted(data: bytes) -> bytes:
     return re.sub(row, rb'"\1"\2', data)
 
 
-def is_trainset_export(cells: pa.Table) -> bool:
+def _is_trainset_export(cells: pa.Table) -> bool:
     if cells.column_names != COLUMNS or not all(map(is_text, cells.columns)):
         return False
     return bool(matches(cells["timestamp"].fill_null(""), _TIME).all())
 
 
-def split_trainset(table: Table) -> Iterator[Table]:
+def trainset_tables(table: Table, file: str, options: ReadOptions) -> Iterator[Table]:
+    if options.series not in (None, "series") or not _is_trainset_export(table.cells):
+        return
     rows = table.cells.set_column(0, "series", unescape(table.cells["series"])).to_pandas()
     channels: dict[str, dict[str, pd.DataFrame]] = {}
     for channel, part in rows.groupby("series", sort=False):

@@ -9,11 +9,9 @@ from posixpath import basename
 
 from ssal_core.data.dataset import FileSeries, Skipped, same_series
 from ssal_core.data.files import BAD_FILE, File, left_out
-from ssal_core.data.formats import READERS
+from ssal_core.data.formats import LAYOUTS, READERS
 from ssal_core.data.formats.answer_lists import AnswerLists, is_answer_list
 from ssal_core.data.formats.header import NoRows
-from ssal_core.data.formats.own_export import is_own_export, split_own_export
-from ssal_core.data.formats.trainset import is_trainset_export, split_trainset
 from ssal_core.data.options import Ambiguous, ReadOptions
 from ssal_core.data.parsing.conventions import Conventions
 from ssal_core.data.read.assemble import Assembler
@@ -140,12 +138,10 @@ class Batch:
                 yield Skipped(own_name, str(error))
 
     def _split(self, table: Table, file: File) -> list[Table]:
-        """This product's exports come back as the series that went into them."""
-        if len(table.cells) and is_own_export(table.cells):
-            return list(split_own_export(table, file.path))
-        by_series = self._options.series in (None, "series")
-        if len(table.cells) and by_series and is_trainset_export(table.cells):
-            return list(split_trainset(table))
+        """The plain tables that one of a known layout stands for, or else the table itself."""
+        for layout in LAYOUTS if len(table.cells) else ():
+            if tables := list(layout(table, file.path, self._options)):
+                return tables
         return [table]
 
     def _is_read(self, name: str, loosely: bool) -> bool:

@@ -89,5 +89,7 @@ def _fill_outside(table: np.ndarray, plan: _Plan, stats: Statistics) -> None:
         table[columns, block] = counts[limit, centre] / stats.width
 
 
-ALL = FeatureSet(lambda spec: tuple(_columns(names.POOL, spec)), _describe)
-CLASSIC = FeatureSet(lambda spec: tuple(_columns(names.CLASSIC, spec)), _describe)
+ALL = FeatureSet(lambda spec: tuple(_columns(names.POOL, spec)), _describe, "The pool of 162")
+CLASSIC = FeatureSet(
+    lambda spec: tuple(_columns(names.CLASSIC, spec)), _describe, "The classic eleven"
+)

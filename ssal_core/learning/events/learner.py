@@ -22,7 +22,7 @@ from ssal_core.learning.events.survey import survey
 from ssal_core.learning.events.training import Trained, Trainer
 from ssal_core.learning.final_labels import ModelOutput
 from ssal_core.learning.learner import Description, Guesses, Learner, Origin, Question, Survey
-from ssal_core.learning.quality import Evidence
+from ssal_core.learning.quality import Evidence, Quality
 from ssal_core.learning.settings import Settings
 from ssal_core.learning.verdicts import THRESHOLD
 from ssal_core.parallel import Progress, no_progress
@@ -82,7 +82,9 @@ class EventLearner(Learner):
         while len(picked) < count and len(free := self._free(taken)):
             start, stop = questions.pick(self.settings.strategy, offer.within(free), rng)
             span, here = timeline.span(start, stop), self._sites_at(start, stop)
-            reason = questions.reason(here, self._trainer.profiles.prior[here.ids], self.settings)
+            reason = questions.reason(
+                here, self._trainer.profiles.prior[here.ids], self.settings.strategy
+            )
             picked.append(Question(*span, self.proposal(span), reason))
             taken.append(picked[-1].reach)
         return picked
@@ -159,12 +161,16 @@ class EventLearner(Learner):
         guesses = [self._events, self.near_misses()]
         return survey(self.windows, self.timeline, self.said, guesses, pseudo)
 
-    def stop_reason(self) -> str | None:
+    def stop_reason(self, quality: Quality | None = None) -> str | None:
         if self.settings.stop_rule == "none":
             return None
-        guesses = self._events, self.near_misses()
-        quality = self.quality(self.said, *guesses, Evidence(), askable=True)
-        return quality.stop_reason(len(self.answers))
+        if quality is None:
+            guesses = self._events, self.near_misses()
+            quality = self.quality(self.said, *guesses, Evidence(), askable=True)
+        reason = quality.stop_reason(len(self.answers))
+        if reason and self.held_out:
+            return f"{reason} That leaves out the held-out series."
+        return reason
 
     def model(self) -> EventModel:
         return self._trained.model

@@ -7,7 +7,6 @@ import numpy as np
 
 from ssal_core.data.ranges import Range, as_ranges, covered
 from ssal_core.learning.events.decoding import Sites
-from ssal_core.learning.settings import Settings
 from ssal_core.learning.verdicts import THRESHOLD
 
 WIDTH = 500  # points: as many as a person can judge at a glance
@@ -103,11 +102,11 @@ def window_around(wanted: Range, free: np.ndarray) -> Range:
     return start, min(start + WIDTH, last)
 
 
-def reason(sites: Sites, prior: np.ndarray, settings: Settings) -> str:
+def reason(sites: Sites, prior: np.ndarray, strategy: str) -> str:
     """Why a window with these sites is asked about. `prior` is their log-odds before any answer."""
     chance = sites.chance
     doubtful = np.count_nonzero((chance > 0.2) & (chance < 0.8))
-    if settings.strategy == "random":
+    if strategy == "random":
         return "This window was picked at random."
     if len(chance) == 0 or chance.max() <= 0.2:
         return "This is probably normal, but a miss here would matter, so it is worth a look."

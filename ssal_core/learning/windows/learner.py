@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d
@@ -15,6 +15,7 @@ from ssal_core.features.extract import WindowPool, build_pool, feature_names
 from ssal_core.learning.final_labels import ModelOutput
 from ssal_core.learning.learner import Description, Guesses, Learner, Origin, Question, Survey
 from ssal_core.learning.points import flag_points, suspect_points
+from ssal_core.learning.quality import Quality
 from ssal_core.learning.settings import Settings
 from ssal_core.learning.verdicts import ANOMALOUS, THRESHOLD
 from ssal_core.learning.windows.loop import Loop
@@ -67,6 +68,15 @@ class WindowLearner(Learner):
     def _learn(self, answers: Sequence[Answer]) -> None:
         self.loop = copy.copy(self.loop)
         self.loop.learn(answers)
+
+    def checkpoint(self) -> Description:
+        return self.loop.checkpoint()
+
+    def resumed(self, checkpoint: Description, answers: Sequence[Answer]) -> Self:
+        other = copy.copy(self)
+        other.loop = copy.copy(self.loop)
+        other.loop.resume(checkpoint, answers)
+        return other.taught(answers)
 
     def questions(
         self, count: int = 1, avoid: Iterable[Span] = (), reopen: bool = False
@@ -121,7 +131,7 @@ class WindowLearner(Learner):
     def survey(self) -> Survey:
         return self.loop.state.survey
 
-    def stop_reason(self) -> str | None:
+    def stop_reason(self, quality: Quality | None = None) -> str | None:
         return self.loop.stop_reason()
 
     def model(self) -> WindowModel:

@@ -1,8 +1,11 @@
 """The loop of the window learner: self-train, pick a window, take its answer."""
 
+import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from itertools import takewhile
+from operator import eq
 from typing import Self
 
 import numpy as np
@@ -59,10 +62,31 @@ class Loop:
     def learn(self, answers: Sequence[Answer]) -> None:
         """Retrain on the full list of standing answers, which may have grown or shrunk."""
         teaching, self._skipped = sort_out(answers, self._held_out)
-        if teaching == self.answers:
-            return
-        pairs = enumerate(zip(teaching, self.answers, strict=False))
-        shared = next((i for i, (a, b) in pairs if a != b), min(len(teaching), len(self.answers)))
+        if teaching != self.answers:
+            self._go_on(teaching, _shared(teaching, self.answers))
+
+    def checkpoint(self) -> dict[str, np.ndarray]:
+        """The permanent pseudo-labels with their history, which only a replay would give again."""
+        if self.settings.self_training not in PERMANENT:
+            return {}
+        steps = np.array([(step.answers, step.classified) for step in self.steps])
+        return {
+            "given": self._given,
+            "classified_at": self._classified_at,
+            "steps": steps,
+            "answers": _checksums(self.answers),
+        }
+
+    def resume(self, checkpoint: dict[str, np.ndarray], answers: Sequence[Answer]) -> None:
+        """Like `learn`, without replaying the answers that the checkpoint has had."""
+        teaching, self._skipped = sort_out(answers, self._held_out)
+        if teaching:
+            self._given, self._classified_at = checkpoint["given"], checkpoint["classified_at"]
+            self.steps = [Retraining(*step) for step in checkpoint["steps"].tolist()]
+            self._go_on(teaching, _shared(_checksums(teaching), checkpoint["answers"]))
+
+    def _go_on(self, teaching: list[Answer], shared: int) -> None:
+        """The first `shared` answers are those that the steps so far were trained on."""
         # A shorter list ends on a round whose model is gone, so that round is trained again.
         self.steps = [s for s in self.steps if s.answers <= min(shared, max(len(teaching) - 1, 0))]
         done = self.steps[-1].answers
@@ -132,6 +156,15 @@ class Loop:
 
     def _pick(self, state: LoopState, offered: np.ndarray, rng: np.random.Generator) -> Pick:
         return STRATEGIES[self.settings.strategy](state, offered, rng)
+
+
+def _shared(first: Iterable, second: Iterable) -> int:
+    """How many items the two begin with alike."""
+    return sum(takewhile(bool, map(eq, first, second)))
+
+
+def _checksums(answers: Sequence[Answer]) -> np.ndarray:
+    return np.array([zlib.crc32(repr(answer).encode()) for answer in answers])
 
 
 def _batch_ends(answers: Sequence[Answer], after: int) -> list[int]:

@@ -72,16 +72,17 @@ def converse(
     return _show(purpose, current.key, reply)
 
 
-def viewer(current: session.Opened, snapshot: Snapshot, name: str, marks: dict) -> None:
-    """A whole series, only to look at."""
+def viewer(
+    current: session.Opened, snapshot: Snapshot, name: str, marks: dict, lanes: dict[str, dict]
+) -> None:
+    """A whole series, only to look at. `lanes` gives some variables marks of their own instead."""
     said = _request("view", current.key)
-    cards = Cards(snapshot, snapshot.answers, said)
+    cards = Cards(snapshot, snapshot.answers, {**said, "pins": list(lanes)})
     card = cards.card(Question(name, 0, len(snapshot.series(name)), [], "", blind=True))
-    _show(
-        "view",
-        current.key,
-        {"mode": "view", "card": card | {"marks": marks}} | _detail(snapshot, said, cards),
-    )
+    reply = {"mode": "view", "card": card | {"marks": marks, "lanes": lanes or None}}
+    if (said.get("view") or {"span": [None]})["span"][0] == name:
+        reply |= _detail(snapshot, said, cards)
+    _show("view", current.key, reply)
 
 
 def _request(key: str, project_key: str) -> Mapping[str, Any]:

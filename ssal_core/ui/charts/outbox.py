@@ -9,7 +9,7 @@ from ssal_core.data.ranges import Span, as_list, as_ranges, joined
 from ssal_core.errors import SsalError
 from ssal_core.learning.expert import expert_answer
 from ssal_core.learning.verdicts import ANOMALOUS
-from ssal_core.project import anomaly_types
+from ssal_core.project import anomaly_types, audits
 from ssal_core.project.incidents import answered
 from ssal_core.project.project import Project
 from ssal_core.project.snapshot import Snapshot
@@ -52,7 +52,9 @@ def deliver(
                 project.log.add([answer], token, snapshot.history.edition)
                 outcome = {"verdict": answer.verdict, "type": answer.type, "ranges": answer.ranges}
             elif message["kind"] == "undo":
-                undone = project.log.undo(who, UNDOABLE[purpose], token)
+                audit = audits.latest(project) if purpose == "audit" else None
+                spare = audit.earlier if audit else ()  # the audits before keep their results
+                undone = project.log.undo(who, UNDOABLE[purpose], token, spare)
                 outcome = {"undone": [answer.span for answer in undone]}
             elif message["kind"] == "remove_simulated":
                 project.log.remove_simulated(who, token)

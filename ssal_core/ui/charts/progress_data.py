@@ -7,10 +7,9 @@ import numpy as np
 
 from ssal_core.data.series import Source
 from ssal_core.evaluation.palette import MODEL, NORMAL
-from ssal_core.evaluation.work import Point
 from ssal_core.learning.learner import Origin
 from ssal_core.learning.verdicts import uncorrected
-from ssal_core.project.live_curve import LiveCurve
+from ssal_core.project.live_curve import LiveCurve, Point
 from ssal_core.project.snapshot import Snapshot
 from ssal_core.ui.charts.cards import glimpse
 
@@ -34,7 +33,7 @@ def standing(snapshot: Snapshot) -> dict[str, Any]:
         "missed": vars(quality.missed),
         "audited": snapshot.audit.missed.expected > 0,
         "share": snapshot.checked_share,
-        "expert": any(series.truth is not None for series in snapshot.dataset),
+        "expert": snapshot.has_truth,
     }
 
 

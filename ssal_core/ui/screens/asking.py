@@ -30,17 +30,14 @@ def screen(current: session.Opened, purpose: Purpose) -> None:
             reopen=said["reopen"],
         )
         queue = [cards.card(question) for question in current.leases.questions(request, snapshot)]
-        if request.audit:
-            total, left = (
-                len(audits.sample(current.project)),
-                len(audits.unanswered(current.project)),
-            )
-            return {"queue": queue, "progress": {"audit": [total - left, total]}}
+        if request.audit and (audit := audits.latest(current.project)):
+            counts = [len(audit.judged), audit.skipped, len(audit.sample)]
+            return {"queue": queue, "progress": {"audit": counts}}
         more = {
             "change": progress_data.change(snapshot),
             "curves": progress_data.curves(current.workspace.curve),
         }
-        stop = None if said["goOn"] else snapshot.stop_reason()
+        stop = None if said["goOn"] else snapshot.stop_reason
         return {"queue": queue, "progress": progress_data.standing(snapshot) | more, "stop": stop}
 
     if page := chart.converse(current, purpose, "ask", questions).get("goto"):

@@ -137,7 +137,10 @@ export class Chart {
 
   // Several variables are named in the left margin.
   get left() {
-    return this.card.picture.allVariables.length > 1 ? Math.min(210, 0.28 * this.zoomed.clientWidth) : 60;
+    const { allVariables } = this.card.picture;
+    const longest = Math.max(...allVariables.map((name) => name.length));
+    const needed = (this.editable ? 100 : 60) + 7.5 * longest; // a label may have a key, and the axis has numbers
+    return allVariables.length > 1 ? Math.min(210, needed, 0.28 * this.zoomed.clientWidth) : 60;
   }
 
   get plotWidth() {

@@ -38,17 +38,28 @@ function boxes(spans, thinnest, style, [bottom, top] = [0, 1]) {
   return { x, y, ...QUIET, fill: "toself", line: { width: 0 }, ...style };
 }
 
-function marks({ card, view, colours, small }, pixel) {
-  return Object.entries({ ...card.marks, gap: card.picture.gaps }).flatMap(([kind, all]) => {
+// Over all variables, or each variable's own over its lane.
+function marks(options, pixel) {
+  const { card: { marks, lanes, picture: { gaps, variables } }, small } = options;
+  if (!lanes || small) return marksBetween({ ...marks, gap: gaps }, [0, 1], options, pixel);
+  const lane = (index) => [1 - (index + 0.94) / variables.length, 1 - (index + 0.06) / variables.length];
+  return [
+    ...marksBetween({ gap: gaps }, [0, 1], options, pixel),
+    ...variables.flatMap((name, index) => marksBetween(lanes[name] ?? {}, lane(index), options, pixel)),
+  ];
+}
+
+function marksBetween(kinds, [bottom, top], { view, colours, small }, pixel) {
+  return Object.entries(kinds).flatMap(([kind, all]) => {
     const spans = all.filter(([start, stop]) => stop > view[0] && start < view[1]);
     const [, colour, symbol, hatched] = colours.marks[kind];
     if (!spans.length) return [];
     // Normal is most of what is answered, so it gets only a strip along the bottom.
     if (kind.endsWith("_normal")) return [boxes(spans, 2 * pixel, { fillcolor: tint(colour, symbol.endsWith("open") ? 0.35 : 0.7) }, [0, small ? 0.12 : 0.015])];
     const fillpattern = hatched && !small ? { shape: "/", fgcolor: tint(colour, 0.55), size: 7, solidity: 0.15 } : {};
-    return [boxes(spans, 2 * pixel, { fillcolor: tint(colour, small ? 0.4 : 0.14), fillpattern }), {
+    return [boxes(spans, 2 * pixel, { fillcolor: tint(colour, small ? 0.4 : 0.14), fillpattern }, [bottom, top]), {
       x: spans.map(([start, stop]) => (Math.max(start, view[0]) + Math.min(stop - 1, view[1])) / 2),
-      y: spans.map(() => 1),
+      y: spans.map(() => top),
       mode: "markers", hoverinfo: "skip", cliponaxis: false,
       marker: { symbol, color: colour, size: small ? 7 : 10, line: { width: symbol.endsWith("open") ? 1.5 : 0 } },
     }];

@@ -77,8 +77,8 @@ export class Progress {
 
   sections(progress, busy) {
     if (progress.audit) {
-      const [done, total] = progress.audit;
-      return [make("section", {}, big(`${done} of ${total}`, "audited"), meter(done / total),
+      const [done, skipped, total] = progress.audit;
+      return [make("section", {}, big(`${done} of ${total}`, skipped ? `audited, and ${skipped} skipped` : "audited"), meter((done + skipped) / total),
         make("p", {}, "You can stop at any time. The estimates are on the Evaluation page."))];
     }
     const { answers, skipped, simulated, change, curves } = progress;

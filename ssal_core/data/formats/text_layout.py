@@ -20,7 +20,7 @@ LINE = re.compile(rb"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 @dataclass(frozen=True)
-class Layout:
+class TextLayout:
     separator: str
     names: list[str]
     width: int
@@ -37,11 +37,11 @@ def _lines(data: bytes) -> Iterator[str]:
     return (match[0].decode() for match in LINE.finditer(data))
 
 
-def find_layout(data: bytes, separator: str) -> Layout:
+def find_layout(data: bytes, separator: str) -> TextLayout:
     lines = _top(data, 2)
     rows = list(csv.reader(lines, delimiter=separator))
     if f"{separator} " not in "".join(lines) and is_plain_header(rows):
-        return Layout(separator, rows[0], len(rows[0]), lines[:1], padded=separator == " ")
+        return TextLayout(separator, rows[0], len(rows[0]), lines[:1], padded=separator == " ")
 
     lines = _top(data, TOP_ROWS)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -55,7 +55,7 @@ def find_layout(data: bytes, separator: str) -> Layout:
     first_line = line_of_row[header.first_row]
     width = max(len(header.names), *map(len, rows[header.first_row :]))
     padded = separator == " " or f"{separator} " in lines[first_line]
-    return Layout(separator, header.names, width, lines[:first_line], padded, header.title)
+    return TextLayout(separator, header.names, width, lines[:first_line], padded, header.title)
 
 
 def upright(data: bytes, separator: str) -> bytes:

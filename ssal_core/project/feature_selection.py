@@ -1,33 +1,13 @@
-"""Experiments and feature selection as background jobs, whose results the project keeps."""
+"""Feature selection as a background job, whose result the project keeps."""
 
-from collections.abc import Mapping
 from dataclasses import asdict
-from datetime import datetime
 
-from ssal_core.evaluation.experiments import run_grid
 from ssal_core.evaluation.feature_study import Study, prepare_study
 from ssal_core.features.spec import FeatureSpec
-from ssal_core.learning.settings import Settings
 from ssal_core.parallel import Progress, no_progress
 from ssal_core.project.jobs import Job
 from ssal_core.project.project import Project
 from ssal_core.project.snapshot import Snapshot
-
-
-def start_experiment(
-    project: Project, snapshot: Snapshot, grid: Mapping[str, Settings], seeds: int, answers: int
-) -> Job:
-    """Each run is stored as it ends, so a cancelled experiment keeps what it had finished."""
-    name = f"{datetime.now():%Y-%m-%d %H:%M:%S}"
-
-    def work(job: Job) -> None:
-        job.stage = "Simulating"
-        rounds = []
-        for run in run_grid(snapshot.dataset, grid, seeds, answers, 0, job.progress, job.halted):
-            rounds += run.rows()
-            project.database.put("experiment", {"rounds": rounds, "runs": job.total}, name)
-
-    return Job(work)
 
 
 def project_study(
