@@ -19,6 +19,7 @@ from ssal_core.project.snapshot import Snapshot
 
 Point = tuple[int, float]  # actions, and point F1
 RIVAL_POINTS = 2_000_000  # beyond this, a second learner costs the person too much time and memory
+RIVAL_ACTIONS = 300  # and it starts over at each launch, so it goes only this far
 
 
 class LiveCurve:
@@ -83,6 +84,8 @@ def _with_random_questions(dataset: Sequence[Series], learner: Learner) -> Itera
     run = Simulation(dataset, settings, expert, learner.description, held_out=learner.held_out)
     for _ in run.steps():
         yield run.actions, run.label_scores().point_f1
+        if run.actions >= RIVAL_ACTIONS:
+            return
 
 
 def _checksum(so_far: int, batch: bytes) -> int:
