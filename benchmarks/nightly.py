@@ -31,7 +31,8 @@ def daily(judge):
 
 
 def with_project(detector, series, day, first):
-    grown = replace(detector, known=Known.of([series.bare(slice(first))], {}))
+    past = [series.bare(slice(first))]
+    grown = replace(detector, known=Known.of(past, past, {}))
     return grown.label(day).labels.anomalous
 
 

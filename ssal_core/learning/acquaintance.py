@@ -32,11 +32,12 @@ class Acquaintance:
     latest: int = 0  # how many of them its latest addition brought
 
     @classmethod
-    def of(cls, series: Series, latest: int) -> "Acquaintance":
+    def of(cls, series: Series, sound: Series, latest: int) -> "Acquaintance":
+        """`sound` is the series with gaps in place of its bad data."""
         steps, clock = np.diff(series.times), None
         if series.dated and len(steps) and steps.min() == steps.max():
             clock = [int(series.times[0].view(np.int64)), int(steps[0].view(np.int64))]
-        recent = series.bare(slice(-context_rows(series), None))
+        recent = sound.bare(slice(-context_rows(series), None))
         about = series.name, list(series.variables), digest(series), clock
         return cls(*about, len(series), _days(series), recent, min(latest, len(recent)))
 
@@ -66,8 +67,11 @@ class Known:
     series: tuple[Acquaintance, ...] = ()
 
     @classmethod
-    def of(cls, dataset: Iterable[Series], latest: Mapping[str, int]) -> "Known":
-        return cls(tuple(Acquaintance.of(each, latest.get(each.name, 0)) for each in dataset))
+    def of(
+        cls, dataset: Iterable[Series], sound: Iterable[Series], latest: Mapping[str, int]
+    ) -> "Known":
+        pairs = zip(dataset, sound, strict=True)
+        return cls(tuple(Acquaintance.of(*pair, latest.get(pair[0].name, 0)) for pair in pairs))
 
     @cached_property
     def by_name(self) -> dict[str, Acquaintance]:

@@ -6,14 +6,13 @@ from functools import cache
 import numpy as np
 
 from ssal_core.data.notes import counted
-from ssal_core.data.ranges import members
 from ssal_core.data.series import UNLABELLED, Labels, Series, Source
 from ssal_core.evaluation.comparison import Detect
 from ssal_core.evaluation.scope import Scope, known_points
 from ssal_core.features.outside import alarms
 from ssal_core.learning.final_labels import ModelOutput
 from ssal_core.learning.learner import Learner
-from ssal_core.learning.verdicts import EXCLUDED, resolve
+from ssal_core.project import bad_data
 from ssal_core.project.project import Project
 from ssal_core.project.snapshot import Snapshot
 
@@ -25,7 +24,8 @@ def scope_of(snapshot: Snapshot, all_series: bool = False) -> Scope:
     """The series with hidden labels, less what is bad data; or else the rows that are checked."""
     if not snapshot.has_truth:
         return _checked_rows(snapshot)
-    labelled = [_without_bad_data(s, snapshot) for s in snapshot.dataset if s.truth]
+    bad = bad_data.find(snapshot.answers)
+    labelled = [bad_data.unlabelled(series, bad) for series in snapshot.dataset if series.truth]
     held_out = [series for series in labelled if series.name in snapshot.held_out]
     if held_out and not all_series:
         scope = Scope.of_labels(held_out, "held-out series", labelled)
@@ -61,15 +61,6 @@ def _as_checked(snapshot: Snapshot, name: str) -> Series:
     labelling = snapshot.untyped_labelling(name)
     codes = np.where(labelling.source == Source.PERSON, labelling.labels.codes, UNLABELLED)
     return replace(snapshot.series(name), truth=Labels(codes, labelling.labels.types))
-
-
-def _without_bad_data(series: Series, snapshot: Snapshot) -> Series:
-    excluded = resolve(snapshot.answers_by_series.get(series.name, [])).spans(EXCLUDED)
-    if series.truth is None or len(excluded) == 0:
-        return series
-    codes = series.truth.codes.copy()
-    codes[members(*excluded.T)] = UNLABELLED
-    return replace(series, truth=replace(series.truth, codes=codes))
 
 
 def model_after(snapshot: Snapshot, answers: int | None = None) -> Detect:

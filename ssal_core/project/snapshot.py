@@ -131,7 +131,8 @@ class Snapshot:
 
     def detector(self, history: bool = True) -> Detector:
         """With `history`, it holds each series' recent values."""
-        learner, known = self.learner, Known.of(self.dataset, self.latest_rows)
+        learner = self.learner
+        known = Known.of(self.dataset, learner.dataset, self.latest_rows)
         known = known if history else known.without_values()
         return Detector(learner.settings, learner.model(), self._examples, known, self.read_options)
 

@@ -14,7 +14,7 @@ from ssal_core.errors import Cancelled, SsalError
 from ssal_core.learning.learner import Learner
 from ssal_core.learning.methods import LEARNERS
 from ssal_core.learning.settings import Settings
-from ssal_core.project import audits, series_cache
+from ssal_core.project import audits, bad_data, series_cache
 from ssal_core.project.jobs import Job
 from ssal_core.project.live_curve import LiveCurve
 from ssal_core.project.project import Project
@@ -28,6 +28,11 @@ class _Setup:
     settings: Settings
     revision: int
     held_out: frozenset[str]
+
+    @property
+    def name(self) -> str:
+        """The same in every process."""
+        return repr((self.settings, self.revision, sorted(self.held_out)))
 
 
 class Workspace:
@@ -102,23 +107,16 @@ class Workspace:
                 return
 
     def _update(self, setup: _Setup, answers: tuple[Answer, ...]) -> None:
-        before, curve, path = self.snapshot, self.curve, self.project.path
-        named = repr((setup.settings, setup.revision, sorted(setup.held_out)))
-        own = f"{self.project.id} {named}"
-        if before and setup == self._setup:
-            self.activity = ("Learning from the answers", 0.0)
+        before, curve = self.snapshot, self.curve
+        if before and before.revision == setup.revision:
             dataset, history = before.dataset, before.history
-            learner = before.learner.taught(answers)
         else:
-            if before and before.revision == setup.revision:
-                dataset, history = before.dataset, before.history
-            else:
-                dataset, history = self.project.series(), self.project.history()
+            dataset, history = self.project.series(), self.project.history()
             if self.project.revision != setup.revision:
                 raise Cancelled
-            learner = series_cache.taught(path, own, self._start(dataset, setup), answers)
+        learner = self._taught(dataset, setup, answers)
+        if setup != self._setup:
             before = curve = None
-        series_cache.keep_checkpoint(path, own, learner)
         after = Snapshot(
             dataset,
             answers,
@@ -131,12 +129,29 @@ class Workspace:
             history.outdated(answers, self.project.log.editions),
             before.latest_rows if before else self.project.latest_rows(),
         )
-        curve = curve or LiveCurve(self.project.database, named, after)
+        curve = curve or LiveCurve(self.project.database, setup.name, after)
         curve.extend(after, before)
         self.snapshot, self.curve, self._setup = after, curve, setup
 
-    def _start(self, dataset: Sequence[Series], setup: _Setup) -> Learner:
-        settings, before = setup.settings, self.snapshot
+    def _taught(
+        self, dataset: Sequence[Series], setup: _Setup, answers: Sequence[Answer]
+    ) -> Learner:
+        before, bad, path = self.snapshot, bad_data.find(answers), self.project.path
+        same_values = before and before.dataset is dataset and bad == bad_data.find(before.answers)
+        name = f"{self.project.id} {setup.name} {bad}"
+        if before and same_values and setup == self._setup:
+            self.activity = ("Learning from the answers", 0.0)
+            learner = before.learner.taught(answers)
+        else:
+            sound = [bad_data.blanked(series, bad) for series in dataset]
+            untaught = self._start(sound, setup, before.learner if before and same_values else None)
+            learner = series_cache.taught(path, name, untaught, answers)
+        series_cache.keep_checkpoint(path, name, learner)
+        return learner
+
+    def _start(self, dataset: Sequence[Series], setup: _Setup, other: Learner | None) -> Learner:
+        """`other` is a learner on the same values, whose description may serve."""
+        settings = setup.settings
 
         def progress(done: int, total: int) -> None:
             if done / total - self.activity[1] > 0.002 or not self.activity[1]:
@@ -144,9 +159,8 @@ class Workspace:
                 if self.project.settings != settings:
                     raise Cancelled
 
-        same = before and before.learner.settings.described_by == settings.described_by
-        if before and same and before.dataset is dataset:
-            description = before.learner.description
+        if other and other.settings.described_by == settings.described_by:
+            description = other.description
         else:
             self.activity = ("Looking through the series", 0.0)
             description = series_cache.load_or_build(self.project.path, dataset, settings, progress)

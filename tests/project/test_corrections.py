@@ -1,14 +1,18 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from ssal_core.data.answers import Answer
+from ssal_core.data.read import read_data
 from ssal_core.data.series import UNTYPED, Source
 from ssal_core.learning.settings import PRESETS
 from ssal_core.learning.verdicts import ANOMALOUS, uncorrected
 from ssal_core.project import review
+from ssal_core.project.project import Project
 from ssal_core.project.workspace import Workspace
+from tests.samples import write_spiky
 
 
 def correction(start, stop, verdict):
@@ -54,3 +58,25 @@ def test_a_persons_points_and_types_stay_as_given_whatever_the_settings(unsplit)
         assert own.nonzero()[0].tolist() == list(range(500))
         assert np.flatnonzero(labels.anomalous & own).tolist() == [40, 41, 42]
         assert labels.types[labels.codes[40] - 1] == UNTYPED
+
+
+@pytest.mark.parametrize("preset", ["default", "windows"])
+def test_excluded_data_no_longer_hides_the_incidents_beside_it(tmp_path, preset):
+    path = write_spiky(tmp_path / "d", count=1, seed=2) / "s0.csv"
+    rows = pd.read_csv(path)
+    spikes = rows.pop("is_anomaly").to_numpy(bool)
+    rows.loc[10:15, "value"] = -9999
+    rows.to_csv(path, index=False)
+    project = Project.create(tmp_path / "p.ssal", "P", read_data(path), PRESETS[preset])
+    workspace = Workspace(project)
+
+    def found():
+        return workspace.current().labelling("s0").labels.anomalous[spikes].sum()
+
+    hidden = found()
+    project.log.add([Answer("s0", 10, 16, "excluded", who="me")])
+    assert hidden < found() == spikes.sum()
+    assert workspace.current().series("s0").values[12, 0] == -9999
+    assert np.isnan(workspace.current().detector().known.series[0].recent.values[12, 0])
+    project.log.undo("me", ["question"])
+    assert found() == hidden

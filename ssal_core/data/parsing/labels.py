@@ -10,13 +10,13 @@ from ssal_core.data import limits
 from ssal_core.data.parsing.cells import MISSING, Column, distinct, to_strings
 from ssal_core.data.series import UNLABELLED, UNTYPED, Labels
 
-BLANK = {*MISSING, "-999", "-9999"} - {
-    "none"
-}  # beside type names, `None` is a word for "no anomaly"
+# Beside type names, `None` is a word for "no anomaly".
+BLANK = {*MISSING, "-999", "-9999"} - {"none"}
 NORMAL = {*BLANK, "none", "0", "false", "f", "no", "n", "normal", "nominal", "ok", "good", "benign"}
 NORMAL |= {"falsch", "faux", "falso", "nein", "non"}  # as spreadsheets in other languages save it
+NORMAL |= {"正常", "정상", "норма"}
 ANOMALOUS = {"1", "true", "t", "yes", "y", "x", "anomaly", "anomalous", "abnormal"}
-ANOMALOUS |= {"wahr", "vrai", "verdadero", "ja", "oui"}
+ANOMALOUS |= {"wahr", "vrai", "verdadero", "ja", "oui", "異常", "异常", "이상", "аномалия"}
 
 
 def _spelling(cell: str) -> str:
