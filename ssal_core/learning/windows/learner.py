@@ -63,6 +63,7 @@ class WindowLearner(Learner):
         pool = WindowPool(
             self.windows, names, described["features"], described["suspicion"], scores
         )
+        self._placed: dict[int, np.ndarray] = {}  # no answer moves a window's suspect points
         self.loop = self.loop_type(pool, self.timeline.names, self.settings, self.held_out)
 
     def _learn(self, answers: Sequence[Answer]) -> None:
@@ -110,15 +111,18 @@ class WindowLearner(Learner):
 
     def _guesses(self, ids: np.ndarray, origin: np.ndarray) -> Guesses:
         """The suspect points of these windows."""
-        found = [
-            self.timeline.place((s[0], *each) for each in self.proposal(s))
-            for s in map(self.loop.span, ids)
-        ]
+        found = [self._suspects(window) for window in ids.tolist()]
         counts, chance = [len(each) for each in found], self.loop.state.probability[ids]
         ranges = np.concatenate([as_ranges([]), *found])
         return Guesses(ranges, chance.repeat(counts), origin.repeat(counts)).outside(
             self.said, self.timeline.length
         )
+
+    def _suspects(self, window: int) -> np.ndarray:
+        if window not in self._placed:
+            span = self.loop.span(window)
+            self._placed[window] = self.timeline.start_of(span[0]) + as_ranges(self.proposal(span))
+        return self._placed[window]
 
     def similar(self, example: Span, answered: Iterable[Span], count: int) -> list[Span]:
         name, start, stop = example
