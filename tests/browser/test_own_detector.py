@@ -1,4 +1,5 @@
 import pandas as pd
+from playwright.sync_api import expect
 
 from ssal_core.data.read import read_data
 from ssal_core.project.project import Project
@@ -18,7 +19,7 @@ def test_an_upload_is_kept_drawn_and_scored_on_checked_rows(serve, visit, tmp_pa
     tab.page.goto(f"{server.url}/review")
     tab.window()
     tab.page.get_by_label("Queue").select_option("Your detector’s alarms")
-    tab.page.wait_for_timeout(500)
+    expect(tab.page.locator(".ssal-item").first).not_to_contain_text("%")  # an alarm has no chance
     tab.look()
     tab.see("Your detector’s score")
     tab.answer("a")

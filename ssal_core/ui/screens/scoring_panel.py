@@ -127,7 +127,7 @@ def _exported(snapshot: Snapshot) -> None:
     scores = truth.score(snapshot.labelled, snapshot.said.excluded)
     if not pd.isna(scores.point_f1):
         st.markdown(
-            "That is the model alone. The labels that you would export, with your answers and over "
+            "That is the model alone. The labels that you would export, with the answers and over "
             f"all series, have a **point F1 of {scores.point_f1:.2f}** and an **event F1 of "
             f"{scores.event_f1:.2f}**.",
             help="For event F1, at least half of an event must be labelled. 1 is perfect.",

@@ -6,7 +6,7 @@ const row = (label, value, kind = "") => make(`.ssal-figure${kind}`, {}, make("s
 const meter = (share) => make(".ssal-meter", {}, make("i", { style: `width:${100 * share}%` }));
 const big = (value, label) => make(".ssal-big", {}, make("b", {}, value), label);
 const ORIGINS = ["by the starting model", "learned from answers", "by self-training"];
-const LINES = { own: "you", random: "at random", hand: "by hand" };
+const LINES = { own: "so far", random: "at random", hand: "by hand" };
 
 // The counts that Label and Review share. With `credit`, also where the unchecked ones came from.
 export function estimate({ checked, unchecked, origins, share, audited, ...likely }, credit) {
