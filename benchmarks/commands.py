@@ -14,17 +14,14 @@ from tests.browser.driver import SSAL
 
 PANDAS = """import sys, pathlib, pandas
 for file in pathlib.Path(sys.argv[1]).rglob('*.csv'): pandas.read_csv(file)"""
-IMPORT = """import sys
-from ssal_core.data.read import read_data
-from ssal_core.project.project import Project
-Project.create('p.ssal', 'p', read_data(sys.argv[1]))"""
 
 
 def measure(command: list, folder: str) -> tuple[float, float]:
     """Seconds, and the main process's peak megabytes."""
     began = time.perf_counter()
     quiet = subprocess.DEVNULL
-    process = subprocess.Popen(command, cwd=folder, stdout=quiet, stderr=quiet)
+    own = os.environ | {"SSAL_HOME": folder, "SSAL_CACHE": folder}
+    process = subprocess.Popen(command, cwd=folder, env=own, stdout=quiet, stderr=quiet)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise RuntimeError(f"{command} failed")
@@ -36,7 +33,7 @@ if __name__ == "__main__":
     commands = {
         "pandas reads the files": [sys.executable, "-c", PANDAS, data],
         "inspect": [SSAL, "inspect", data, "--json"],
-        "import into a project": [sys.executable, "-c", IMPORT, data],
+        "add, as a new project": [SSAL, "add", data, "--project", "p.ssal"],
         "features": [SSAL, "features", data, "-o", "f.csv"],
         "features --set pool": [SSAL, "features", data, "--set", "pool", "-o", "f.csv"],
         "simulate --answers 50": [SSAL, "simulate", data, "--answers", "50"],
@@ -44,8 +41,10 @@ if __name__ == "__main__":
         "export (CSV)": [SSAL, "export", "p.ssal", "-o", "rows.csv"],
         "export (detector)": [SSAL, "export", "p.ssal", "-o", "d.json"],
         "score": [SSAL, "score", "d.json", data, "-o", "flags.csv"],
+        "score --incidents": [SSAL, "score", "d.json", data, "--incidents", "csv"],
     }
     with tempfile.TemporaryDirectory() as folder:
+        measure(commands["pandas reads the files"], folder)  # so that all find the files in memory
         baseline = None
         for name, command in commands.items():
             seconds, memory = measure(command, folder)

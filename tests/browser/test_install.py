@@ -16,4 +16,4 @@ def test_the_installed_command_labels_a_window_of_the_demo(serve, visit):
     (answer,) = Project(catalogue.demo()).log.standing()
     assert [answer.series, answer.start, answer.stop] == window
     tab.go("Evaluation")
-    assert b"F1 of each model" in tab.download("Report")
+    assert b"Incidents found" in tab.download("Report")

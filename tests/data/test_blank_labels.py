@@ -6,6 +6,8 @@ import pytest
 from ssal_core.data.options import Ambiguous
 from ssal_core.data.series import UNLABELLED
 from ssal_core.evaluation import comparison
+from ssal_core.evaluation.outcomes import outcomes
+from ssal_core.evaluation.scope import Scope
 from ssal_core.learning.final_labels import ModelOutput
 from ssal_core.project.project import Project
 
@@ -74,7 +76,7 @@ def test_unlabelled_points_change_no_table(read, tmp_path, granularity):
         found = ModelOutput(np.array(flags, dtype=bool), np.array(flags, dtype=float))
         scored = comparison.score_model("m", [comparison.merge_types(dataset[0])], lambda _: found)
         tables = comparison.tables([scored], granularity).values()
-        alarms = comparison.outcomes(dataset[0], found)["false_alarm"].sum()
-        return [each.to_csv() for each in tables], alarms, comparison.describe_scope(dataset, False)
+        alarms = outcomes(dataset[0], found.flags, "data_point")["false_alarm"].sum()
+        return [each.to_csv() for each in tables], alarms, str(Scope.of_labels(dataset))
 
     assert tables([0, 1, 0, 0, "", ""], [0, 1, 0, 1, 0, 1]) == tables([0, 1, 0, 0], [0, 1, 0, 1])
