@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from ssal_core.data.answers import Answer
 from ssal_core.project import catalogue
 from ssal_core.project.project import Project
+from ssal_core.ui.server.asgi import ASSETS
 from tests.browser.driver import SHOWN
 from tests.samples import write_spiky
 
@@ -194,3 +195,15 @@ def test_features_are_selected_and_adopted_and_settings_keep_answers(serve, visi
     tab.go("Label")
     tab.see("The most suspicious window")
     expect(tab.page.locator(".ssal-progress")).to_have_attribute("data-answers", "1")
+
+
+def test_an_export_downloads_twice_uncompressed_and_leaves_no_progress_bar(server, visit):
+    tab = visit(f"{server.url}/export")
+    for _ in range(2):
+        with tab.page.expect_download() as event:
+            tab.click("Download CSV")
+        assert len(pd.read_csv(event.value.path())) == 6000
+        tab.settle()
+        expect(tab.page.get_by_role("progressbar")).to_have_count(0)
+    script = tab.page.request.get(f"{server.url}{ASSETS}/chart.js")
+    assert script.ok and "content-encoding" not in script.headers

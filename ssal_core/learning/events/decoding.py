@@ -36,14 +36,15 @@ def choose(ranges: np.ndarray, chance: np.ndarray, fit: np.ndarray, least: float
     """Candidates that do not overlap. The likely go first, and of them the best fitting."""
     ids = np.flatnonzero(chance > least)
     ids = ids[np.argsort(-(chance * fit + (chance > THRESHOLD))[ids], kind="stable")]
-    # Only the order of the edges matters, so a long timeline costs no more than a short one.
-    edges, places = np.unique(ranges[ids], return_inverse=True)
-    taken, chosen = bytearray(len(edges)), []
-    for index, (start, stop) in enumerate(places.reshape(-1, 2).tolist()):
-        if taken.find(1, start, stop) < 0:
-            taken[start:stop] = b"\1" * (stop - start)
-            chosen.append(index)
-    return np.sort(ids[chosen])
+    # Each pass takes the best of every cluster of overlapping ones, and drops those that it meets.
+    places, chosen = np.argsort(ranges[ids, 0], kind="stable"), [ids[:0]]
+    while len(places):
+        start, stop = ranges[ids[places]].T
+        begins = np.r_[True, start[1:] >= np.maximum.accumulate(stop)[:-1]]
+        chosen.append(ids[np.minimum.reduceat(places, np.flatnonzero(begins))])
+        first, last = ranges[chosen[-1]][begins.cumsum() - 1].T
+        places = places[(stop <= first) | (start >= last)]
+    return np.sort(np.concatenate(chosen))
 
 
 def decode(

@@ -11,13 +11,14 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import streamlit as st
+from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import HTTPConnection
 from starlette.responses import FileResponse, HTMLResponse
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ssal_core.errors import SsalError
 from ssal_core.ui.server import access, open_projects, sign_in
@@ -26,6 +27,7 @@ STATIC = Path(__file__).parents[1] / "static"
 PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 # The address changes with the files, so that a browser never runs an old script.
 ASSETS = f"/ssal/{max(int(path.stat().st_mtime) for path in (PLOTLY, *STATIC.iterdir()))}"
+PIECE = 2**17  # bytes
 
 
 def routes(pages: Path) -> list[BaseRoute]:
@@ -63,6 +65,7 @@ def middleware() -> list[Middleware]:
     return [
         Middleware(TrustedHostMiddleware, allowed_hosts=in_headers, www_redirect=False),
         Middleware(OwnPagesOnly),
+        Middleware(LargeDownloads),
         *(sign_in.middleware() if access.needs_sign_in() else []),
     ]
 
@@ -81,10 +84,36 @@ class OwnPagesOnly:
             request = HTTPConnection(scope)
             origin = request.headers.get("origin")
             foreign = origin is not None and urlsplit(origin).netloc != request.headers["host"]
-            local = request.client is not None and access.is_loopback(request.client.host)
-            if foreign or not (local or self.open_to_others):
+            if foreign or not (_is_local(request) or self.open_to_others):
                 return await sign_in.refuse(scope, receive, send)
         return await self.app(scope, receive, send)
+
+
+class LargeDownloads:
+    """Sends a body in pieces, or the server would hold more copies of it.
+
+    On this machine it goes uncompressed, since compressing takes as long as making an export.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def in_pieces(message: Message) -> None:
+            body = message.get("body", b"")
+            if len(body) > PIECE:
+                for start in range(0, len(body), PIECE):
+                    await send({**message, "body": body[start : start + PIECE], "more_body": True})
+                message = {**message, "body": b""}
+            await send(message)
+
+        if scope["type"] == "http" and _is_local(HTTPConnection(scope)):
+            del MutableHeaders(scope=scope)["accept-encoding"]
+        await self.app(scope, receive, in_pieces)
+
+
+def _is_local(request: HTTPConnection) -> bool:
+    return request.client is not None and access.is_loopback(request.client.host)
 
 
 @contextlib.asynccontextmanager
