@@ -35,7 +35,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     dataset = read_data(parser.parse_args().data).series
     print("The worse of two rounds: after the starting pair, and with all margins tied.")
-    for feature_set in ("classic", "residual", "pool"):
+    for feature_set in ("classic", "residual"):
         settings = replace(
             PRESETS["classic"], feature_set=feature_set, self_training="none", holdout=0
         )

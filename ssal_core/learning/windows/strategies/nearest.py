@@ -42,7 +42,7 @@ def _search(queries: np.ndarray, targets: np.ndarray, itself: np.ndarray) -> np.
     middle = targets.mean(axis=0, dtype=float)
     queries, targets = queries - middle, targets - middle
     axes = np.linalg.eigh(targets.T @ targets)[1][:, ::-1]
-    tree = KDTree(targets @ axes, leafsize=32, balanced_tree=False)
+    tree = KDTree(targets @ axes, leafsize=64, balanced_tree=False)
     first, second = tree.query(queries @ axes, 2, workers=-1)[1].T
     found = np.where(first == itself, second, first)
     return np.where(found < len(targets), found, -1)
