@@ -1,13 +1,16 @@
 """Spread independent tasks over local cores or a Dask cluster, through joblib."""
 
+import os
+import signal
 import sys
+import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
 from typing import TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs, parallel_config
@@ -54,7 +57,7 @@ def forked(task: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Re
         return
     workers = effective_n_jobs(-1)
     ahead: deque[Future] = deque()
-    pool = ProcessPoolExecutor(workers, get_context("fork"), _inherited.append, (task,))
+    pool = ProcessPoolExecutor(workers, get_context("fork"), _begin_fork, (task,))
     with threadpool_limits(1), pool:
         for item in items:
             ahead.append(pool.submit(_run_inherited, item))
@@ -64,6 +67,16 @@ def forked(task: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Re
 
 
 _inherited: list[Callable] = []  # in a fork: its task
+
+
+def _begin_fork(task: Callable) -> None:
+    def end_with_parent() -> None:
+        parent_process().join()  # type: ignore[union-attr]
+        os._exit(1)
+
+    _inherited.append(task)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the command answers Ctrl-C
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 def _run_inherited(item: object) -> object:

@@ -6,7 +6,6 @@ import click
 from ssal_core.cli import common, projects
 from ssal_core.data.merging import IfDifferent
 from ssal_core.data.options import ReadOptions
-from ssal_core.project import catalogue
 from ssal_core.project.additions import Added
 
 
@@ -27,17 +26,15 @@ def command(
 ) -> None:
     """Add DATA to a project: new series, and new rows of those that it has.
 
-    A project that is not there yet is made.
+    A file that --project names is made if it is not there yet.
     """
-    path = (path or catalogue.path_for_data(data)).expanduser()
-    if path.exists():
-        added = projects.add_data(
-            projects.find_project(path), data, options, answers_by, if_different
-        )
-    else:
+    if path and not path.expanduser().exists():
         project = projects.create_project(path, data, options, answers_by)
         added = Added(project.series_names(), answers=len(project.log.standing()))
         common.say(f"There was no such project, so {project.path} is a new one.")
+    else:
+        project = projects.find_project(path or data)
+        added = projects.add_data(project, data, options, answers_by, if_different)
     if as_json:
         common.print_json(asdict(added))
     else:

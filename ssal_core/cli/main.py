@@ -1,6 +1,7 @@
 """The `ssal` command: it finds the subcommand, and reports bad input in one line."""
 
 import sys
+from concurrent.futures import BrokenExecutor
 from importlib import import_module
 
 import click
@@ -58,7 +59,7 @@ def main(args: list[str] | None = None) -> None:
         _fail(str(error), 1)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error), 1)
-    except MemoryError:
+    except (MemoryError, BrokenExecutor):  # the system ends a worker that takes too much
         _fail("There is not enough memory for this much data.", 1)
 
 

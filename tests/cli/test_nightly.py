@@ -72,3 +72,7 @@ def test_many_series_are_scored_in_order_as_each_is_alone(ssal, project, tmp_pat
     for name, rows in scored.groupby("series"):
         assert rows["label"].tolist() == detector.predict(rows["value"], name).tolist()
     assert scored["label"].sum() > 20
+
+
+def test_without_a_project_to_add_to_none_is_made_up(refusal, spiky):
+    assert "neither a project nor data that has been opened" in refusal("add", spiky)
