@@ -1,13 +1,13 @@
 """Take the labels and the detector away."""
 
-import io
+from typing import BinaryIO
 
 import streamlit as st
 
 from ssal_core.data.export import EXPORTS
 from ssal_core.parallel import Progress
 from ssal_core.project import outputs
-from ssal_core.ui import session, slow_download, widgets
+from ssal_core.ui import session, widgets
 from ssal_core.ui.server import access, launch
 
 current = session.opened()
@@ -32,16 +32,15 @@ with labels:
         label_visibility="collapsed",
     )
 
-    def written(progress: Progress) -> io.BytesIO:
+    def write(out: BinaryIO, progress: Progress) -> None:
         # Made at the click, so that it holds the answers given since this page was drawn.
-        latest, out = workspace.current(), io.BytesIO()
+        latest = workspace.current()
         EXPORTS[kind].write(outputs.labelled(project, latest, progress), latest.answers, out)
-        return out
 
     with offer:
         name = f"{project.path.stem}-{'labels' if kind in ('csv', 'parquet') else kind}"
         label = f"Download {EXPORTS[kind].title}"
-        slow_download.offer(label, written, name + EXPORTS[kind].suffix, type="primary")
+        widgets.long_download(label, write, name + EXPORTS[kind].suffix, type="primary")
 
 with detector:
     st.subheader("Detector", anchor=False)
@@ -52,7 +51,7 @@ with detector:
     with offer:
         widgets.download(
             "Download the detector",
-            lambda: workspace.current().detector(history).to_json(),
+            lambda: workspace.current().detector(history).to_json().encode(),
             "detector.json",
         )
     st.markdown("It flags new rows and series as this model would. The file holds no code.")

@@ -17,6 +17,7 @@ from ssal_core.parallel import Progress
 from ssal_core.project.jobs import Job
 from ssal_core.project.snapshot import Snapshot
 from ssal_core.ui.charts.chart_data import moment
+from ssal_core.ui.server import downloads
 from ssal_core.ui.text import plain
 
 
@@ -106,5 +107,11 @@ def where(series: Series, start: int) -> str:
     return plain(f"{series.name}, {moment(series, start)}")
 
 
-def download(label: str, data: Any, name: str, **looks: Any) -> None:
-    st.download_button(label, data, name, on_click="ignore", icon=":material/download:", **looks)
+def download(label: str, make: Callable[[], bytes], name: str, **looks: Any) -> None:
+    long_download(label, lambda out, progress: out.write(make()), name, **looks)
+
+
+def long_download(label: str, write: downloads.Writer, name: str, **looks: Any) -> None:
+    """The button shows the progress that `write` reports."""
+    address = downloads.address(name, write)
+    st.link_button(label, address, key=address, icon=":material/download:", **looks)

@@ -173,10 +173,16 @@ class Tab:
         app = self.page.get_by_test_id("stApp")
         expect(app).to_have_attribute("data-test-script-state", "notRunning")
 
-    def download(self, name):
+    def link(self, name):
+        return self.page.get_by_role("link", name=name).first
+
+    def start_download(self, name):
         with self.page.expect_download() as event:
-            self.click(name)
-        return Path(event.value.path()).read_bytes()
+            self.link(name).click()
+        return event.value
+
+    def download(self, name):
+        return Path(self.start_download(name).path()).read_bytes()
 
     def close(self):
         self.page.context.close()

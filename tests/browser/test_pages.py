@@ -1,4 +1,7 @@
 import io
+import re
+import sqlite3
+from contextlib import closing
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -45,10 +48,9 @@ def test_evaluation_compares_drills_down_and_reports(server, visit, project, spi
     tab.see("The counts are of series")
     tab.see("Flagging everything scores perfectly here")
     tab.settle()
-    with tab.page.expect_download() as event:
-        tab.click("Summary")
-    assert event.value.suggested_filename == "evaluation-by-series-summary.csv"
-    summary = pd.read_csv(event.value.path()).set_index("model")
+    file = tab.start_download("Summary")
+    assert file.suggested_filename == "evaluation-by-series-summary.csv"
+    summary = pd.read_csv(file.path()).set_index("model")
     assert summary["event_f1"]["your detector"] == 1 > summary["event_f1"]["random"]
     assert set(summary["unit"]) == {"series"}
     assert b"The counts are of series" in tab.download("Report")
@@ -197,13 +199,36 @@ def test_features_are_selected_and_adopted_and_settings_keep_answers(serve, visi
     expect(tab.page.locator(".ssal-progress")).to_have_attribute("data-answers", "1")
 
 
-def test_an_export_downloads_twice_uncompressed_and_leaves_no_progress_bar(server, visit):
+def test_an_export_downloads_twice_uncompressed_whatever_reruns_meanwhile(server, visit):
     tab = visit(f"{server.url}/export")
-    for _ in range(2):
-        with tab.page.expect_download() as event:
-            tab.click("Download CSV")
-        assert len(pd.read_csv(event.value.path())) == 6000
-        tab.settle()
-        expect(tab.page.get_by_role("progressbar")).to_have_count(0)
+    assert len(pd.read_csv(tab.start_download("Download CSV").path())) == 6000
+
+    held = []
+    tab.page.route("**/download/*/*.csv*", lambda route: held.append(route))
+    with tab.page.expect_download() as event:
+        tab.link("Download CSV").click()
+        expect(tab.link("Download CSV")).to_have_attribute("data-state", "writing…")
+        for other in ("Parquet", "Event list", "Answer log"):
+            tab.page.get_by_text(other, exact=True).click()
+            expect(tab.link(f"Download {other}")).not_to_have_attribute("aria-busy", "true")
+        held[0].continue_()
+    assert len(pd.read_csv(event.value.path())) == 6000
+    expect(tab.page.locator("a[data-state]")).to_have_count(0)
     script = tab.page.request.get(f"{server.url}{ASSETS}/chart.js")
     assert script.ok and "content-encoding" not in script.headers
+
+
+def test_a_download_that_cannot_be_made_says_why_and_can_be_tried_again(server, visit, project):
+    tab = visit(f"{server.url}/export")
+    tab.see("Download CSV")
+    with closing(sqlite3.connect(project.path, isolation_level=None)) as link:
+        link.execute("CREATE TEMP TABLE kept AS SELECT name, original FROM series")
+        link.execute("UPDATE series SET original = x''")
+        tab.link("Download CSV").click()
+        expect(tab.link("Download CSV")).to_have_attribute("data-state", re.compile("not kept"))
+        link.execute(
+            "UPDATE series SET original = kept.original FROM kept WHERE kept.name = series.name"
+        )
+    tab.problems.clear()  # the browser logs that refusal
+    assert tab.download("Download CSV").startswith(b"timestamp,")
+    expect(tab.page.locator("a[data-state]")).to_have_count(0)

@@ -42,10 +42,8 @@ def socket_opens(server, **options):
 
 
 def download_address(tab):
-    with tab.page.expect_download() as event:
-        tab.click("Download CSV")
-    assert Path(event.value.path()).read_text().startswith("timestamp,")
-    return event.value.url
+    assert tab.download("Download CSV").startswith(b"timestamp,")
+    return tab.link("Download CSV").evaluate("(link) => link.href")
 
 
 def test_streamlit_run_opens_the_demo_for_this_machine_only(serve, visit):

@@ -58,7 +58,7 @@ def show(current: session.Opened, snapshot: Snapshot) -> None:
     with st.container(horizontal=True):
         page = partial(report.html_report, current.project.title, scope, headline, tables)
         stem = f"evaluation-by-{granularity.replace('_', '-')}"
-        widgets.download("Report (HTML)", page, f"{stem}.html", type="primary")
+        widgets.download("Report (HTML)", lambda: page().encode(), f"{stem}.html", type="primary")
         for name, table in tables.items():
             label = f"{name.capitalize()} (CSV)"
             widgets.download(label, partial(to_csv, table), f"{stem}-{name}.csv")

@@ -18,16 +18,15 @@ from starlette.requests import HTTPConnection
 from starlette.responses import FileResponse, HTMLResponse
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ssal_core.errors import SsalError
-from ssal_core.ui.server import access, open_projects, sign_in
+from ssal_core.ui.server import access, downloads, open_projects, sign_in
 
 STATIC = Path(__file__).parents[1] / "static"
 PLOTLY = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 # The address changes with the files, so that a browser never runs an old script.
 ASSETS = f"/ssal/{max(int(path.stat().st_mtime) for path in (PLOTLY, *STATIC.iterdir()))}"
-PIECE = 2**17  # bytes
 
 
 def routes(pages: Path) -> list[BaseRoute]:
@@ -36,6 +35,7 @@ def routes(pages: Path) -> list[BaseRoute]:
     scripts = (
         "<script>window.__streamlit = { BACKEND_BASE_URL: location.origin }</script>"
         f'<script src="{ASSETS}/address.js"></script>'
+        f'<script src="{ASSETS}/downloads.js"></script>'
     )
 
     def page(request: HTTPConnection) -> HTMLResponse:
@@ -51,6 +51,7 @@ def routes(pages: Path) -> list[BaseRoute]:
         *(Route(f"/{file.stem}", page) for file in pages.glob("*.py")),
         Route(f"{ASSETS}/plotly.min.js", lambda request: FileResponse(PLOTLY)),
         Mount(ASSETS, StaticFiles(directory=STATIC)),
+        *downloads.routes(),
         *(sign_in.routes() if access.needs_sign_in() else []),
     ]
 
@@ -65,7 +66,7 @@ def middleware() -> list[Middleware]:
     return [
         Middleware(TrustedHostMiddleware, allowed_hosts=in_headers, www_redirect=False),
         Middleware(OwnPagesOnly),
-        Middleware(LargeDownloads),
+        Middleware(UncompressedLocally),
         *(sign_in.middleware() if access.needs_sign_in() else []),
     ]
 
@@ -89,27 +90,16 @@ class OwnPagesOnly:
         return await self.app(scope, receive, send)
 
 
-class LargeDownloads:
-    """Sends a body in pieces, or the server would hold more copies of it.
-
-    On this machine it goes uncompressed, since compressing takes as long as making an export.
-    """
+class UncompressedLocally:
+    """Compressing an export takes as long as making it, and on this machine saves nothing."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def in_pieces(message: Message) -> None:
-            body = message.get("body", b"")
-            if len(body) > PIECE:
-                for start in range(0, len(body), PIECE):
-                    await send({**message, "body": body[start : start + PIECE], "more_body": True})
-                message = {**message, "body": b""}
-            await send(message)
-
         if scope["type"] == "http" and _is_local(HTTPConnection(scope)):
             del MutableHeaders(scope=scope)["accept-encoding"]
-        await self.app(scope, receive, in_pieces)
+        await self.app(scope, receive, send)
 
 
 def _is_local(request: HTTPConnection) -> bool:

@@ -18,13 +18,13 @@ from starlette.routing import BaseRoute, Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from ssal_core.ui.server import access
+from ssal_core.ui.server import access, downloads
 
 USER_HEADER = "x-ssal-user"
 COOKIE, COOKIE_SECONDS, PASS_SECONDS = "ssal_session", 14 * 24 * 3600, 60
 OPEN_PATHS = ("/sign-in", "/signed-in", "/_stcore/health")
 # Under OIDC the app itself must load, to send people to their provider. These hold users' data.
-DATA_PATHS = ("/media", "/_stcore/upload_file")
+DATA_PATHS = (downloads.PATH, "/media", "/_stcore/upload_file")
 
 
 class SignIn(NamedTuple):
