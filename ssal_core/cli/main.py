@@ -1,7 +1,9 @@
 """The `ssal` command: it finds the subcommand, and reports bad input in one line."""
 
+import gc
 import sys
 from concurrent.futures import BrokenExecutor
+from functools import cache
 from importlib import import_module
 
 import click
@@ -22,6 +24,17 @@ COMMANDS = (
 )
 
 
+@cache
+def _loaded(name: str) -> click.Command:
+    """Imports leave little garbage. Looking for it, then and at the exit, would take 0.3 s."""
+    gc.disable()
+    try:
+        return import_module(f"ssal_core.cli.{name.replace('-', '_')}_command").command
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 class Commands(click.Group):
     """Loads only the subcommand that runs. Anything that names none opens the app."""
 
@@ -29,7 +42,7 @@ class Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command:
-        return import_module(f"ssal_core.cli.{name.replace('-', '_')}_command").command
+        return _loaded(name)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         named = args and args[0] in (*COMMANDS, "-h", "--help", "--version")

@@ -9,7 +9,6 @@ import click
 import pandas as pd
 
 from ssal_core.cli import common
-from ssal_core.cli.projects import trained
 from ssal_core.data.dataset import ExportItem, FileSeries, Skipped
 from ssal_core.data.export import EXPORTS, events, write_export
 from ssal_core.data.export.overwriting import is_project
@@ -19,7 +18,6 @@ from ssal_core.data.series import FinalLabels, Series
 from ssal_core.data.spreadsheet import to_csv
 from ssal_core.learning.detector import Detector
 from ssal_core.parallel import cluster, forked, in_bundles, spread
-from ssal_core.project.project import Project
 
 POINTS_A_TASK = 20_000
 
@@ -51,7 +49,7 @@ def command(
     if kind and incidents:
         raise click.UsageError("Give --format or --incidents, not both.")
     common.check_output(output, model, data, force=force)
-    detector = trained(Project(model)).detector() if is_project(model) else Detector.load(model)
+    detector = _detector(model)
     kind = kind or ("parquet" if output and output.suffix.lower() == ".parquet" else "csv")
     usable = _usable(
         data, options.over(detector.read_options), detector, keep_originals=not incidents
@@ -66,6 +64,14 @@ def command(
             EXPORTS[kind].write(items, [], sys.stdout.buffer)
         else:
             write_export(kind, items, [], output, force)
+
+
+def _detector(model: Path) -> Detector:
+    if not is_project(model):
+        return Detector.load(model)
+    from ssal_core.cli import projects  # a detector file is spared this import
+
+    return projects.trained(projects.find_project(model)).detector()
 
 
 def _usable(

@@ -7,6 +7,7 @@ import numpy as np
 
 from ssal_core.data.answers import Answer
 from ssal_core.data.options import ReadOptions
+from ssal_core.data.originals import Kept
 from ssal_core.data.series import FinalLabels, Labels, Series
 
 
@@ -34,7 +35,7 @@ class Exported:
 @dataclass(frozen=True, eq=False)
 class FileSeries:
     series: Series
-    original: bytes  # the rows as they came (see `originals`); empty if they were not kept
+    original: Kept  # the rows as they came
     columns: Columns
     flags: np.ndarray | None = None  # a detector's output: bool, points or points × variables
     score: np.ndarray | None = None  # a detector's score for each point
@@ -75,7 +76,7 @@ class Dataset:
 @dataclass(frozen=True, eq=False)
 class ExportItem:
     series: Series
-    original: bytes
+    original: Kept
     labelling: FinalLabels
 
 

@@ -1,4 +1,4 @@
-"""A series' rows as they came, with the point that each became, as one Parquet blob."""
+"""A series' rows as they came, with the point that each became. Packed, they are Parquet."""
 
 import json
 import re
@@ -20,41 +20,49 @@ class Original:
     cells: pa.Table
     time: str  # the name of the time column
     points: pa.Array  # each row's point; null for a row that had no usable time
-    table: str  # tells apart the tables that hold several series; "" for one that does not
-    rows: pa.Array | None  # each row's place in such a table
+    table: str = ""  # tells apart the tables that hold several series; "" for one that does not
+    rows: pa.Array | None = None  # each row's place in such a table
 
 
+# Rows that are only passing through stay unpacked. Empty bytes: they were not kept.
+Kept = Original | bytes
 ROW = " "  # the reader trims every column's name, so this one is free
 
 
-def pack(
+def of(
     cells: pa.Table,
     time: str,
-    order: np.ndarray | None,
+    order: np.ndarray | None = None,
     within: tuple[str, np.ndarray] | None = None,
-) -> bytes:
+) -> Original:
     """`order` holds the row of each point, or is None where the two are the same.
 
     `within` names the table of several series that the rows are from, and their places there.
     """
     points = None
     if order is not None:
-        rows = np.full(len(cells), -1, dtype=np.int32)
-        rows[order] = np.arange(len(order))
-        points = pa.array(rows, mask=rows < 0)
-    return _write(cells, time, points, within)
+        places = np.full(len(cells), -1, dtype=np.int32)
+        places[order] = np.arange(len(order))
+        points = pa.array(places, mask=places < 0)
+    table, rows = (within[0], pa.array(within[1])) if within else ("", None)
+    return Original(cells, time, _in_order(cells) if points is None else points, table, rows)
 
 
-def _write(
-    cells: pa.Table, time: str, points: pa.Array | None, within: tuple[str, np.ndarray] | None
-) -> bytes:
-    about = {"time": time, "reordered": points is not None}
-    if within is not None:
-        about["table"] = within[0]
-        cells = cells.append_column(ROW, pa.array(within[1]))
-    if points is not None:
+def _in_order(cells: pa.Table) -> pa.Array:
+    return pa.array(np.arange(len(cells)))
+
+
+def pack(kept: Kept) -> bytes:
+    if isinstance(kept, bytes):
+        return kept
+    cells = kept.cells
+    about = {"time": kept.time, "reordered": not kept.points.equals(_in_order(cells))}
+    if kept.table:
+        about["table"] = kept.table
+        cells = cells.append_column(ROW, kept.rows)
+    if about["reordered"]:
         # The reader names every column, so the empty name is free.
-        cells = cells.append_column("", points)
+        cells = cells.append_column("", kept.points)
     sink = pa.BufferOutputStream()
     pq.write_table(
         cells.replace_schema_metadata({"ssal": json.dumps(about)}),
@@ -66,13 +74,15 @@ def _write(
     return sink.getvalue().to_pybytes()
 
 
-def unpack(blob: bytes) -> Original:
-    if not blob:
+def unpack(kept: Kept) -> Original:
+    if isinstance(kept, Original):
+        return kept
+    if not kept:
         raise SsalError("The original rows were not kept, so they cannot be exported.")
-    cells = pq.ParquetFile(pa.BufferReader(blob)).read()
+    cells = pq.ParquetFile(pa.BufferReader(kept)).read()
     about = json.loads(cells.schema.metadata[b"ssal"])
     cells = cells.replace_schema_metadata()
-    points, rows = pa.array(np.arange(len(cells))), None
+    points, rows = _in_order(cells), None
     if about["reordered"]:
         cells, points = cells.drop_columns(""), cells[""].combine_chunks()
     if "table" in about:
@@ -80,7 +90,7 @@ def unpack(blob: bytes) -> Original:
     return Original(cells, about["time"], points, about.get("table", ""), rows)
 
 
-def grown(stored: bytes | None, new: bytes, merged: Merged) -> bytes:
+def grown(stored: bytes | None, new: Kept, merged: Merged) -> bytes:
     """The `stored` rows, and those of `new` that add to them or change them, on merged points."""
     if not new or stored == b"":
         return b""
@@ -88,7 +98,7 @@ def grown(stored: bytes | None, new: bytes, merged: Merged) -> bytes:
     wanted = pa.array(merged.added | merged.changed).take(came.points)
     came = replace(came, cells=came.cells.filter(wanted), points=came.points.filter(wanted))
     if stored is None:
-        return _write(came.cells, came.time, came.points, None)
+        return pack(Original(came.cells, came.time, came.points))
     if not len(came.cells):
         return stored
     return _overlaid(_moved(unpack(stored), merged.old_rows), came, merged.series.times)
@@ -125,7 +135,7 @@ def _overlaid(old: Original, new: Original, times: np.ndarray) -> bytes:
             first = pc.if_else(is_blank(to_strings(newer)), first, newer)
         cells[name] = pa.chunked_array([*first.chunks, *second.filter(fresh).chunks], first.type)
     order = pc.sort_indices(points)
-    return _write(pa.table(cells).take(order), time, points.take(order), None)
+    return pack(Original(pa.table(cells).take(order), time, points.take(order)))
 
 
 def _or_nulls(column: Column | None, of: Original, like: Column) -> Column:

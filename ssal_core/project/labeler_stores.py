@@ -111,4 +111,4 @@ def _as_if_read(series: Series) -> FileSeries:
     for name, column in zip(series.variables, series.values.T, strict=True):
         cells[name] = pa.array(np.ascontiguousarray(column), from_pandas=True)
     columns = Columns(tuple(cells), time, series.variables, "", "")
-    return FileSeries(series, originals.pack(pa.table(cells), time, None), columns)
+    return FileSeries(series, originals.of(pa.table(cells), time), columns)

@@ -21,14 +21,15 @@ WITH_TAILS = "FROM series LEFT JOIN tails ON tails.series = name"
 SERIES = f"SELECT name, variables, types, generated, series.points, tails.points {WITH_TAILS}"
 
 
-def insert(link: sqlite3.Connection, series: Series, original: bytes) -> None:
+def insert(link: sqlite3.Connection, series: Series, original: originals.Kept) -> None:
+    points, rows = pack(_arrays(series)), originals.pack(original)
     link.execute(
         "INSERT INTO series VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-        (series.name, *_names_in(series), series.generated, pack(_arrays(series)), original),
+        (series.name, *_names_in(series), series.generated, points, rows),
     )
 
 
-def update(link: sqlite3.Connection, merged: Merged, original: bytes) -> bool:
+def update(link: sqlite3.Connection, merged: Merged, original: originals.Kept) -> bool:
     """Save what came, whose rows are in `original`. False if it brought nothing new."""
     series, stored = merged.series, merged.stored
     name, head = stored.name, stored.settled or len(stored)

@@ -49,7 +49,7 @@ def load_demo(name: str = "traffic") -> Dataset:
         columns = Columns(
             tuple(cells.column_names), "timestamp", series.variables, "anomaly_label", ""
         )
-        loaded.append(FileSeries(series, originals.pack(cells, "timestamp", None), columns))
+        loaded.append(FileSeries(series, originals.of(cells, "timestamp"), columns))
     return Dataset(loaded)
 
 

@@ -13,7 +13,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from ssal_core.data import limits
+from ssal_core.data import limits, originals
 from ssal_core.data.dataset import Dataset, FileSeries, Note, Skipped, claim_name, natural_key
 from ssal_core.data.files import File, files_at, files_in
 from ssal_core.data.options import ColumnChoice, ReadOptions
@@ -118,7 +118,7 @@ def _collect(items: Iterable[FileSeries | Skipped], batch: Batch, options: ReadO
     skipped: list[Skipped] = []
     for item in items:
         if isinstance(item, FileSeries):
-            loaded.append(item)
+            loaded.append(replace(item, original=originals.pack(item.original)))
         else:
             skipped.append(item)
     loaded, unplaced = batch.lists.hand_out(_without_empty_labels(loaded), batch.conventions)

@@ -88,10 +88,10 @@ class Assembler:
             notes.append(f"{counted(timeless, 'row')} with no readable time, left out.")
         if truth and (blank := int((~truth.known).sum())):
             notes.append(f"{counted(blank, 'point')} with a blank label, not labelled yet.")
-        original = b""
+        original: originals.Kept = b""
         if self.keep_originals:
             cells = table.cells if isinstance(members, slice) else table.cells.take(members)
-            original = originals.pack(cells, roles.time, order, self._within(members))
+            original = originals.of(cells, roles.time, order, self._within(members))
         if self.options.flag or self.options.score:  # they beat the columns that this product added
             exported, score = None, values.score
         return FileSeries(
