@@ -12,6 +12,7 @@ from zipfile import BadZipFile
 import numpy as np
 import pandas as pd
 
+from ssal_core.data.clock import long_gaps
 from ssal_core.data.frames import Frame, is_named, series_from
 from ssal_core.data.merging import Merged
 from ssal_core.data.options import ReadOptions
@@ -68,6 +69,13 @@ class Detector:
         """New rows lack hindsight, so a flag must also hold without the past's first third."""
         whole, rows = merged.series, merged.new_rows
         found = self.model.detect(whole)
+        under_way = np.logical_and.accumulate(found.flags[: rows[0]].any(axis=1)[::-1])[::-1]
+        if under_way.any() and long_gaps(whole.times)[rows[0] - 1]:
+            # An event at the end of an old past would otherwise reach into every later day.
+            values = whole.values.copy()
+            values[np.flatnonzero(under_way)] = np.nan
+            whole = replace(whole, values=values)
+            found = self.model.detect(whole)
         assert found.score is not None and found.blame is not None
         names = variables if len(whole.variables) > 1 else whole.variables
         own = np.ix_(rows, np.array([whole.variables.index(name) for name in names]))

@@ -48,6 +48,21 @@ def test_an_array_follows_the_series_that_it_names():
     assert np.flatnonzero(detector.predict(wave[600:], "web")).tolist() == [10]
 
 
+def test_an_event_at_the_end_of_an_old_past_does_not_reach_later_days():
+    hours = pd.date_range("2025-03-01", periods=40 * 24, freq="h")
+    noise = np.random.default_rng(0).normal(size=len(hours))
+    load = pd.Series(50 + 10 * np.sin(hours.hour * np.pi / 12) + noise, hours)
+    spikes = [100, 230, 370, 480, 610, 719]
+    load.iloc[[*spikes, 912]] += 40
+    labeler = Labeler({"web": load[:720]})
+    while question := labeler.ask():  # with a point to each side
+        own = (at for at in spikes if question.start <= at < question.stop)
+        labeler.answer(question, [(at - 1, min(at + 2, 720)) for at in own])
+    detector = labeler.detector()
+    assert not detector.predict(load[840:864], "web").any()
+    assert detector.predict(load[912:936], "web")[0] == 1
+
+
 def test_the_first_night_makes_the_project_and_the_second_adds_to_it(ssal, spiky, day, tmp_path):
     path = tmp_path / "new.ssal"
     assert len(ssal("add", spiky, "--project", path, "--json")["series"]) == 10
