@@ -58,6 +58,7 @@ with detector:
     ssal = "ssal" if access.needs_sign_in() else launch.command()  # a team is on other machines
     st.code(f"{ssal} score detector.json new-data/ -o flagged.csv", "bash", wrap_lines=True)
     st.code(
-        'from ssal_core import Detector\n\nflags = Detector.load("detector.json").predict(values)',
+        'from ssal_core import Detector\n\ndetector = Detector.load("detector.json")\n'
+        'flags = detector.predict(new_rows, "name of their series")',
         "python",
     )

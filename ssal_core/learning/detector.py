@@ -16,7 +16,7 @@ from ssal_core.data.clock import long_gaps
 from ssal_core.data.frames import Frame, is_named, series_from
 from ssal_core.data.merging import Merged
 from ssal_core.data.options import ReadOptions
-from ssal_core.data.series import FinalLabels, Series
+from ssal_core.data.series import FinalLabels, Series, runs
 from ssal_core.errors import SsalError
 from ssal_core.features.candidates import TRAITS
 from ssal_core.features.extract import feature_names
@@ -69,11 +69,10 @@ class Detector:
         """New rows lack hindsight, so a flag must also hold without the past's first third."""
         whole, rows = merged.series, merged.new_rows
         found = self.model.detect(whole)
-        under_way = np.logical_and.accumulate(found.flags[: rows[0]].any(axis=1)[::-1])[::-1]
-        if under_way.any() and long_gaps(whole.times)[rows[0] - 1]:
+        if rows[0] and found.flags[rows[0] - 1].any() and long_gaps(whole.times)[rows[0] - 1]:
             # An event at the end of an old past would otherwise reach into every later day.
             values = whole.values.copy()
-            values[np.flatnonzero(under_way)] = np.nan
+            values[slice(*runs(found.flags[: rows[0]].any(axis=1))[-1])] = np.nan
             whole = replace(whole, values=values)
             found = self.model.detect(whole)
         assert found.score is not None and found.blame is not None

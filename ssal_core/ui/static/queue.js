@@ -37,8 +37,7 @@ export class Queue extends Screen {
     this.root.classList.add("ssal-asking");
     this.root.append(make(".ssal-main", {}, this.heading,
       make(".ssal-row.ssal-about", {}, this.odd, this.othersButton, this.chance), this.stage, this.others, this.hint,
-      make(".ssal-bar", {}, ...Object.values(this.buttons), this.tools), this.details.element));
-    this.details.element.append(this.status);
+      make(".ssal-bar", {}, ...Object.values(this.buttons), this.tools, this.status), this.details.element));
     this.link.sendIn(0);
   }
 
