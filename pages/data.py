@@ -95,6 +95,8 @@ with actions:
         current = None
         with suppress(SsalError):  # a damaged or deleted project must not block making a new one
             current = open_projects.open_at(session.address()).project
-        adding = current and st.button(f"Add to {plain(current.title)} instead", disabled=unsettled)
+        adding = current and st.button(
+            f"Add to **{plain(current.title)}** instead", disabled=unsettled
+        )
     if current:
         importing.add_to(current, dataset, answers_by, bool(adding), importing.identity(source))

@@ -72,7 +72,7 @@ class Detector:
         if rows[0] and found.flags[rows[0] - 1].any() and long_gaps(whole.times)[rows[0] - 1]:
             # An event at the end of an old past would otherwise reach into every later day.
             values = whole.values.copy()
-            values[slice(*runs(found.flags[: rows[0]].any(axis=1))[-1])] = np.nan
+            values[slice(*runs(found.flags[: rows[0]].max(axis=1))[-1])] = np.nan
             whole = replace(whole, values=values)
             found = self.model.detect(whole)
         assert found.score is not None and found.blame is not None

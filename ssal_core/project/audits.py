@@ -27,7 +27,8 @@ class Measured:
     settings: Settings
     revision: int
     answers: list[str]  # the batches that had taught it
-    incidents: int
+    checked: int  # incidents
+    unchecked: int
     false: float  # as it expected
     missed: float
 
@@ -35,9 +36,13 @@ class Measured:
     def of(cls, snapshot: Snapshot) -> "Measured":
         learner, guesses = snapshot.learner, (snapshot.flagged, snapshot.near_misses)
         quality = learner.quality(snapshot.said, *guesses, Evidence(), askable=False)
-        taught, incidents = [a.batch for a in learner.answers], quality.checked + quality.unchecked
+        taught, incidents = [a.batch for a in learner.answers], (quality.checked, quality.unchecked)
         errors = quality.false.value, quality.missed.value
-        return cls(learner.settings, snapshot.revision, taught, incidents, *errors)
+        return cls(learner.settings, snapshot.revision, taught, *incidents, *errors)
+
+    @property
+    def incidents(self) -> int:
+        return self.checked + self.unchecked
 
     def is_of(self, snapshot: Snapshot) -> bool:
         learner = snapshot.learner
@@ -74,7 +79,7 @@ class Audit:
         if self.model is None or not self.judged:
             return None
         found = weigh((drawn, answer.ranges) for drawn, answer in self.judged)
-        false = errors_in_all(self.model.false, found.false).at_most(self.model.incidents)
+        false = errors_in_all(self.model.false, found.false).at_most(self.model.unchecked)
         return false, errors_in_all(self.model.missed, found.missed)
 
 

@@ -67,3 +67,15 @@ def test_a_tab_left_on_an_earlier_audit_is_asked_only_the_new_ones_questions(pro
     audits.start(project, snapshot, 1, seed=1)
     asked = leases.questions(TabRequest("tab", "me", old.span, audit=True), snapshot)
     assert [question.span for question in asked] == audits.unanswered(project) != [old.span]
+
+
+def test_no_more_incidents_can_be_false_than_were_unchecked(project):
+    workspace = Workspace(project)
+    let_the_expert_answer(workspace, 3)
+    quality = workspace.current().quality()
+    audits.start(project, workspace.current(), 3, seed=0)
+    spans = audits.unanswered(project)
+    project.log.add([Answer(*span, "normal", who="me", purpose="audit") for span in spans])
+    audit = audits.latest(project)
+    doubted = replace(audit, model=replace(audit.model, false=quality.unchecked))
+    assert quality.checked > 0 and doubted.errors()[0].high == quality.unchecked

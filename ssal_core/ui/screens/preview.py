@@ -49,16 +49,17 @@ def _summary(dataset: Dataset) -> str:
 
 def _plot(series: Series) -> None:
     shown = series.variables[:MOST_VARIABLES]
-    figure = go.Figure().set_subplots(len(shown), 1, shared_xaxes=True, vertical_spacing=0.04)
-    for index, name in enumerate(shown):
+    titles, height = [escape(name[:80]) for name in shown], 120 + 90 * len(shown)
+    figure = go.Figure().set_subplots(
+        len(shown), 1, shared_xaxes=True, vertical_spacing=30 / height, subplot_titles=titles
+    )
+    figure.update_annotations(x=0, xanchor="left", font_size=13)
+    for index in range(len(shown)):
         rows = thin(series.values[:, index], 0, len(series), MOST_POINTS)
         x, y = series.times[rows], np.ascontiguousarray(series.values[rows, index])
         figure.add_scatter(
             x=x, y=y, line={"color": LINE, "width": 1}, name="", row=index + 1, col=1
         )
-        figure.update_yaxes(title=escape(name[:24]), row=index + 1)
     figure.update_xaxes(title="Time" if series.dated else "Step", row=len(shown))
-    figure.update_layout(
-        showlegend=False, margin={"t": 5, "b": 5, "r": 5}, height=120 + 80 * len(shown)
-    )
+    figure.update_layout(showlegend=False, margin={"t": 25, "b": 5, "r": 5}, height=height)
     st.plotly_chart(figure, config={"displayModeBar": False})
