@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.linalg import solve
+from scipy.linalg import cho_factor, cho_solve
 from scipy.special import expit
 
 
@@ -25,4 +25,4 @@ def ridge_logistic(
 
 def ridge_step(basis: np.ndarray, curvature: np.ndarray, gradient: np.ndarray) -> np.ndarray:
     scaled = basis * np.sqrt(curvature, dtype=basis.dtype)[:, None]
-    return solve(scaled.T @ scaled + np.eye(basis.shape[1]), gradient, assume_a="pos")
+    return cho_solve(cho_factor(scaled.T @ scaled + np.eye(basis.shape[1])), gradient)

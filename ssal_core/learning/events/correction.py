@@ -47,7 +47,7 @@ def fit_correction(
 
     wanted = np.r_[anchors, ids]
     own, others = np.split(
-        np.array([column(a)[wanted] for a in anchors.tolist()]), [len(anchors)], 1
+        np.array([column(a).take(wanted) for a in anchors.tolist()]), [len(anchors)], 1
     )
     # In the basis that the Cholesky factor gives, the process is a ridge regression.
     identity = np.eye(len(anchors))
