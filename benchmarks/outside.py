@@ -41,7 +41,7 @@ def curve(frames, truth, make, seed):
 
 def main() -> None:
     parser = protocol.arguments(__doc__)
-    parser.set_defaults(seeds=2)
+    parser.set_defaults(seeds=10)
     args = parser.parse_args()
     dataset = protocol.load(args)
     truth = {s.name: s.truth.anomalous for s in dataset}

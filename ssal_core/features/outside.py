@@ -5,6 +5,7 @@ import numpy as np
 from ssal_core.data.series import Outside
 
 RATE = 0.01  # the share of points that alarm, where scores have no natural threshold
+NOISE = 0.6  # the standard deviation of one row's evidence, from a score that means nothing
 
 
 def default_threshold(score: np.ndarray) -> float:
@@ -27,11 +28,12 @@ def evidence(outside: Outside, starts: np.ndarray, stops: np.ndarray) -> np.ndar
     if known.any():  # by rank, since a score may be on any scale
         ordered = np.sort(outside.score[known])
         as_high = 1 - ordered.searchsorted(outside.score) / len(ordered)
-        tracks.append(np.where(known, -np.log(as_high + RATE / 2) * 0.6, np.nan))
+        tracks.append(np.where(known, -np.log(as_high + RATE / 2) * NOISE, np.nan))
     if not np.isnan(outside.flags).all():
         tracks.append(3 * outside.flags)
     found = np.zeros(len(starts), np.float32)
     for track in tracks:
         sums = np.r_[0, np.nan_to_num(track - np.nanmean(track)).cumsum()]
         found += (sums[stops] - sums[starts]) / (stops - starts) / len(tracks)
-    return found
+    by_chance = NOISE / np.sqrt(stops - starts)  # counts for nothing, or a few answers would fit it
+    return found - found.clip(-by_chance, by_chance)

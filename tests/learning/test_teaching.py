@@ -175,7 +175,9 @@ def test_training_uses_one_blas_thread_and_gives_the_others_back(demo, monkeypat
         return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
 
     seen, solve = set(), ridge.cho_solve
-    monkeypatch.setattr(ridge, "cho_solve", lambda *a, **k: seen.update(threads()) or solve(*a, **k))
+    monkeypatch.setattr(
+        ridge, "cho_solve", lambda *a, **k: seen.update(threads()) or solve(*a, **k)
+    )
     with threadpool_limits(2, "blas"):
         after(demo[1], demo[0], 1)
         assert (seen, threads()) == ({1}, {2})
