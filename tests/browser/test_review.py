@@ -35,6 +35,20 @@ def test_incidents_are_confirmed_rejected_passed_and_undone_by_key(server, visit
     expect(tab.page.locator(".ssal-progress")).to_contain_text("Checked0")
 
 
+def test_similar_shapes_open_even_straight_after_an_answer(server, visit, saved):
+    tab = visit(f"{server.url}/review")
+    dialog = tab.page.get_by_role("dialog")
+    for pause in (0, 40, 80, 120):
+        tab.answer("a", saved=False)
+        tab.page.wait_for_timeout(pause)
+        tab.page.keyboard.press("f")
+        expect(dialog.get_by_role("button", name="as anomalous")).to_be_visible()
+        tab.page.keyboard.press("Escape")
+        expect(dialog).to_have_count(0)
+    tab.wait_until_saved()
+    assert len(saved()) == 4
+
+
 def test_a_key_just_after_a_click_never_marks_the_row_before(server, visit, saved):
     tab = visit(f"{server.url}/review")
     for _ in range(2):  # the second time, another row has moved into that place

@@ -39,8 +39,17 @@ export class Link {
     this.timer = setTimeout(() => this.send(), milliseconds);
   }
 
+  // Requests wait until it shows, since the next run would drop a dialog that is still on its way.
+  askForDialog(name, value) {
+    this.component.setTriggerValue(name, value);
+    this.waitsUntil = performance.now() + 10_000;
+    this.sendIn(50);
+  }
+
   send() {
     if (!this.isOpen()) return;
+    if (performance.now() < this.waitsUntil && !document.querySelector("[role=dialog]")) return this.sendIn(50);
+    this.waitsUntil = 0;
     this.id = newToken();
     const { tab, outbox, edition = 0 } = this.kept;
     const request = { id: this.id, project: this.project, tab, outbox, edition, ...this.describe() };

@@ -109,7 +109,7 @@ export class Reviewing extends Queue {
   findSimilar() {
     const range = this.current && this.chart.editor.chosen;
     if (!range) return this.drawHint("Mark an event first, to find others like it.");
-    this.link.component.setTriggerValue("similar", { span: [this.current.span[0], ...range], type: this.current.given?.type ?? "" });
+    this.link.askForDialog("similar", { span: [this.current.span[0], ...range], type: this.current.given?.type ?? "" });
   }
 
   finish({ busy, listed }) {
