@@ -175,8 +175,8 @@ def source_of(item: Item) -> str:
 
 def item_at(snapshot: Snapshot, span: Span) -> Item:
     """Any range, as it is labelled now."""
-    labelled = (*_incidents(snapshot), *_excluded(snapshot))
-    same = (item for item in labelled if item.span == span)
+    kinds = _incidents, _excluded, _missed
+    same = (item for listed in kinds for item in listed(snapshot) if item.span == span)
     return next(same, Item(span, _unchecked_in(snapshot, span), "place"))
 
 

@@ -95,3 +95,9 @@ def test_the_usual_range_of_a_coarse_sensor_holds_its_neighbouring_readings():
     values = np.round(np.random.default_rng(0).normal(32, 0.42, 1200))
     expected = expectation(values, np.arange(1200.0), np.zeros(1200, bool), 0, 1200)
     assert np.mean(np.abs(values - expected.usual) <= expected.reach) > 0.95
+
+
+def test_a_range_that_the_model_nearly_flags_comes_back_drawn(project):
+    snapshot = Workspace(project).current()
+    missed = queues.items(snapshot, "Possibly missed", queues.Filters())[0]
+    assert queues.item_at(snapshot, missed.span).drawn == (missed.span[1:],)
