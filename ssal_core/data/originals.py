@@ -39,13 +39,14 @@ def of(
 
     `within` names the table of several series that the rows are from, and their places there.
     """
-    points = None
-    if order is not None:
+    if order is None:
+        points = _in_order(cells)
+    else:
         places = np.full(len(cells), -1, dtype=np.int32)
         places[order] = np.arange(len(order))
         points = pa.array(places, mask=places < 0)
     table, rows = (within[0], pa.array(within[1])) if within else ("", None)
-    return Original(cells, time, _in_order(cells) if points is None else points, table, rows)
+    return Original(cells, time, points, table, rows)
 
 
 def _in_order(cells: pa.Table) -> pa.Array:

@@ -102,3 +102,10 @@ class Timeline:
         position = int(self.stops.searchsorted(start))
         at = int(self.starts[position])
         return self.names[position], int(start) - at, int(stop) - at
+
+
+def blanked_in(array: np.ndarray, ranges: Iterable[Sequence[int]], blank: float) -> np.ndarray:
+    """A copy with `blank` in the rows of these ranges."""
+    array = array.copy()
+    array[members(*as_ranges(ranges).T)] = blank
+    return array

@@ -16,6 +16,7 @@ from ssal_core.data.clock import long_gaps
 from ssal_core.data.frames import Frame, is_named, series_from
 from ssal_core.data.merging import Merged
 from ssal_core.data.options import ReadOptions
+from ssal_core.data.ranges import blanked_in
 from ssal_core.data.series import FinalLabels, Series, runs
 from ssal_core.errors import SsalError
 from ssal_core.features.candidates import TRAITS
@@ -71,9 +72,8 @@ class Detector:
         found = self.model.detect(whole)
         if rows[0] and found.flags[rows[0] - 1].any() and long_gaps(whole.times)[rows[0] - 1]:
             # An event at the end of an old past would otherwise reach into every later day.
-            values = whole.values.copy()
-            values[slice(*runs(found.flags[: rows[0]].max(axis=1))[-1])] = np.nan
-            whole = replace(whole, values=values)
+            last_event = runs(found.flags[: rows[0]].max(axis=1))[-1]
+            whole = replace(whole, values=blanked_in(whole.values, [last_event], np.nan))
             found = self.model.detect(whole)
         assert found.score is not None and found.blame is not None
         names = variables if len(whole.variables) > 1 else whole.variables

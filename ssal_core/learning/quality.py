@@ -55,19 +55,22 @@ class Quality:
     missed: Estimate
 
     @property
+    def incidents(self) -> int:
+        return self.checked + self.unchecked
+
+    @property
     def precision(self) -> Estimate:
-        labelled = self.checked + self.unchecked
         wrong = self.false.value, self.false.high, self.false.low
-        return Estimate(*(1 - each / max(labelled, 1) for each in wrong))
+        return Estimate(*(1 - each / max(self.incidents, 1) for each in wrong))
 
     @property
     def recall(self) -> Estimate:
-        found = self.checked + self.unchecked - self.false.value
+        found = self.incidents - self.false.value
         missed = self.missed.value, self.missed.high, self.missed.low
         return Estimate(*(1 - each / max(found + each, 1) for each in missed))
 
     def stop_reason(self, answers: int) -> str | None:
-        labelled, errors = self.checked + self.unchecked, self.false.value + self.missed.value
+        labelled, errors = self.incidents, self.false.value + self.missed.value
         if answers < FEWEST_ANSWERS or errors > max(2 * (1 - GOOD_ENOUGH) * labelled, 1):
             return None
         false, missed = (

@@ -27,8 +27,8 @@ class Measured:
     settings: Settings
     revision: int
     answers: list[str]  # the batches that had taught it
-    checked: int  # incidents
-    unchecked: int
+    incidents: int
+    unchecked: int  # of those
     false: float  # as it expected
     missed: float
 
@@ -36,13 +36,10 @@ class Measured:
     def of(cls, snapshot: Snapshot) -> "Measured":
         learner, guesses = snapshot.learner, (snapshot.flagged, snapshot.near_misses)
         quality = learner.quality(snapshot.said, *guesses, Evidence(), askable=False)
-        taught, incidents = [a.batch for a in learner.answers], (quality.checked, quality.unchecked)
+        taught = [answer.batch for answer in learner.answers]
+        counts = quality.incidents, quality.unchecked
         errors = quality.false.value, quality.missed.value
-        return cls(learner.settings, snapshot.revision, taught, *incidents, *errors)
-
-    @property
-    def incidents(self) -> int:
-        return self.checked + self.unchecked
+        return cls(learner.settings, snapshot.revision, taught, *counts, *errors)
 
     def is_of(self, snapshot: Snapshot) -> bool:
         learner = snapshot.learner

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ssal_core.data.answers import Answer
-from ssal_core.data.ranges import Range, as_list, as_ranges, members
+from ssal_core.data.ranges import Range, as_list, blanked_in
 from ssal_core.data.series import UNLABELLED, Series
 from ssal_core.learning.verdicts import EXCLUDED, by_series, resolve
 
@@ -24,18 +24,12 @@ def blanked(series: Series, bad: BadData) -> Series:
     """With gaps in place of its bad values."""
     if series.name not in bad:
         return series
-    return replace(series, values=_with(series.values, bad[series.name], np.nan))
+    return replace(series, values=blanked_in(series.values, bad[series.name], np.nan))
 
 
 def unlabelled(series: Series, bad: BadData) -> Series:
     """Without the hidden labels of its bad values."""
     if series.name not in bad or series.truth is None:
         return series
-    codes = _with(series.truth.codes, bad[series.name], UNLABELLED)
+    codes = blanked_in(series.truth.codes, bad[series.name], UNLABELLED)
     return replace(series, truth=replace(series.truth, codes=codes))
-
-
-def _with(array: np.ndarray, ranges: list[Range], blank: float) -> np.ndarray:
-    array = array.copy()
-    array[members(*as_ranges(ranges).T)] = blank
-    return array

@@ -28,7 +28,7 @@ TITLES = [
 
 def lead(snapshot: Snapshot) -> str:
     quality = snapshot.quality()
-    held = counted(quality.checked + quality.unchecked, "incident")
+    held = counted(quality.incidents, "incident")
     basis = "audits and the model" if snapshot.audit.missed.expected else "the model's own opinion"
     false, missed = round(quality.false.value), round(quality.missed.value)
     return (
