@@ -24,7 +24,7 @@ def tour(tab: Tab) -> dict:
     return {
         "Review": page("Review", "in this queue"),
         "Review: correct an event": lambda: tab.answer("a"),
-        "Review: find similar": lambda: (tab.click("Find similar"), tab.see("Reject")),
+        "Review: find similar": lambda: (tab.click("Find similar"), tab.see("as anomalous")),
         "Review: accept them": lambda: (tab.click("as anomalous"), tab.see("One Undo")),
         "Review: all series": lambda: (
             tab.click("All series"),
