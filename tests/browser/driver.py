@@ -160,6 +160,13 @@ class Tab:
     def click(self, name):
         self.page.get_by_role("button", name=name).first.click()
 
+    def choose(self, box, option):
+        control = self.page.get_by_role("combobox", name=box)
+        control.hover()  # scrolls to it beforehand, since scrolling closes its list
+        control.click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.page.keyboard.press("Tab")  # closes a list that stays open
+
     def go(self, page, menu=None):
         if menu:
             self.page.get_by_test_id("stTopNavSection").filter(has_text=menu).last.click()

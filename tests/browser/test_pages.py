@@ -21,11 +21,6 @@ def click_row(tab, row):
     table.click(position={"x": 40, "y": 50 + 33 * row})
 
 
-def choose(tab, box, option):
-    tab.page.get_by_role("combobox", name=box).click()
-    tab.page.get_by_role("option", name=option).click()
-
-
 def test_evaluation_compares_drills_down_and_reports(server, visit, project, spiky):
     tab = visit(f"{server.url}/evaluation")
     lead = tab.page.locator(".ssal-lead")
@@ -56,7 +51,7 @@ def test_evaluation_compares_drills_down_and_reports(server, visit, project, spi
     assert b"The counts are of series" in tab.download("Report")
 
     tab.page.get_by_role("tab", name="By series").click()
-    choose(tab, "Flagged by", "random")
+    tab.choose("Flagged by", "random")
     legend = tab.page.locator(".ssal-legend")
     expect(legend).to_contain_text("Anomalous, not flagged")
     tab.page.get_by_text("Data point", exact=True).first.click()
@@ -69,6 +64,25 @@ def test_evaluation_compares_drills_down_and_reports(server, visit, project, spi
     click_row(tab, 0)
     expect(tab.page.locator(f"[data-window*='{worst}']")).to_have_count(1)
     expect(tab.page.get_by_role("tab", name="By series")).to_have_attribute("aria-selected", "true")
+
+
+def test_a_reply_that_comes_late_does_not_replace_a_newer_chart(server, visit):
+    first_reply_again = """
+        import * as main from "./main.js?itself";
+        let first;
+        export const render = (reply) => [reply, (first ??= reply)].forEach(main.render);
+    """
+    tab = visit(f"{server.url}/evaluation")
+    tab.page.route(
+        "**/main.js",
+        lambda route: route.fulfill(body=first_reply_again, content_type="text/javascript"),
+    )
+    tab.page.get_by_role("tab", name="By series").click()
+    legend = tab.page.locator(".ssal-legend")
+    expect(legend).to_contain_text("Hit")
+    expect(legend).not_to_contain_text("Miss")
+    tab.choose("Flagged by", "random")
+    expect(legend).to_contain_text("Miss")
 
 
 def test_unlabelled_files_are_imported_labelled_and_audited(server, visit, tmp_path):
@@ -190,7 +204,7 @@ def test_features_are_selected_and_adopted_and_settings_keep_answers(serve, visi
     tab.page.get_by_role("spinbutton", name="Window size").fill("30")
     tab.click("Apply")
     expect(tab.page.get_by_role("radio", name="Classic")).to_be_checked()
-    choose(tab, "Query strategy", "random")
+    tab.choose("Query strategy", "random")
     tab.click("Apply")
     expect(tab.page.get_by_role("radio", name="Classic")).not_to_be_checked()
     assert (project.settings.window, project.settings.strategy) == (30, "random")

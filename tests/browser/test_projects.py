@@ -38,12 +38,6 @@ def upload(tab, **texts):
     tab.page.locator("input[type=file]").set_input_files(files)
 
 
-def choose(tab, control, option):
-    tab.page.get_by_role("combobox", name=control).click()
-    tab.page.get_by_role("option", name=option, exact=True).click()
-    tab.page.keyboard.press("Tab")  # closes a list that stays open
-
-
 def row_of(tab, title):
     return tab.page.get_by_test_id("stHorizontalBlock").filter(has_text=title).last
 
@@ -111,18 +105,18 @@ def test_reload_back_and_links_stay_with_their_project(server, visit, project, o
 def test_corrections_are_for_the_previewed_file_and_outlast_another_upload(server, visit):
     tab = visit(f"{server.url}/data")
     upload(tab, a=FIRST, b=SECOND, c=table("time,v", lambda n: f"soon,{n}"))
-    choose(tab, "Preview", "b")
+    tab.choose("Preview", "b")
     tab.see("Columns of b.csv")
-    choose(tab, "Variables", "heat")
-    choose(tab, "Preview", "c.csv (left out)")
+    tab.choose("Variables", "heat")
+    tab.choose("Preview", "c.csv (left out)")
     tab.see("Columns of c.csv")
     expect(tab.page.get_by_test_id("stDataFrame")).to_contain_text("“Time column”")
-    choose(tab, "Time column", "(none)")
+    tab.choose("Time column", "(none)")
     tab.see("Preview: 3 series")
     tab.see("Columns of c.csv")
     upload(tab, d=SECOND)
     tab.see("Preview: 4 series")
-    choose(tab, "Preview", "b")
+    tab.choose("Preview", "b")
     tab.click("Apply to the 1 other file")
     expect(tab.page.get_by_text("Apply to the")).to_have_count(0)
     tab.click("Start labelling")
@@ -138,10 +132,10 @@ def test_a_typed_path_is_read_again_and_unclear_blanks_are_asked_about(server, v
     tab.page.keyboard.press("Enter")
     tab.see("none with labels")
     data.write_text(table("time,v,label", lambda n: f"{n},{n % 7},{'1' if n == 9 else ''}"))
-    choose(tab, "Series column", "(none)")
-    choose(tab, "The files' labels are", "Answers already given")
+    tab.choose("Series column", "(none)")
+    tab.choose("The files' labels are", "Answers already given")
     expect(tab.page.get_by_role("button", name="Start labelling")).to_be_disabled()
-    choose(tab, "A blank label means", "Not labelled yet")
+    tab.choose("A blank label means", "Not labelled yet")
     tab.click("Start labelling")
     tab.window()
     assert {(a.start, a.stop) for a in Project(catalogue.listed()[0]).log.standing()} == {(9, 10)}
@@ -151,11 +145,11 @@ def test_series_are_removed_and_put_back_and_a_backup_is_uploaded(server, visit,
     project.log.add([Answer("s1", 0, 24, "normal")])
     tab = visit(f"{server.url}/projects")
     tab.click("Remove series")
-    choose(tab, "Series to remove", "s1")
+    tab.choose("Series to remove", "s1")
     tab.page.get_by_role("button", name="Remove", exact=True).click()
     tab.see("9 series, 0 answers")
     tab.click("Remove series")
-    choose(tab, "Series to put back", "s1")
+    tab.choose("Series to put back", "s1")
     tab.click("Put back")
     tab.see("10 series, 1 answer")
 

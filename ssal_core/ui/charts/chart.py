@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from itertools import count
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 
@@ -31,6 +33,7 @@ COLOURS = {
     "usual": palette.HIT,
     "echoes": [palette.NORMAL, palette.QUESTION],
 }
+SERVER, REPLIES = uuid4().hex, count()  # replies are numbered afresh after a restart
 Replier = Callable[[Snapshot, Mapping[str, Any], Cards], dict[str, Any]]
 
 
@@ -103,10 +106,11 @@ def _detail(snapshot: Snapshot, said: Mapping[str, Any], cards: Cards) -> dict[s
 
 def _show(key: str, project_key: str, reply: dict[str, Any]) -> Mapping[str, Any]:
     to = _request(key, project_key).get("id")
+    envelope = {"project": project_key, "screen": key, "to": to, "colours": COLOURS}
     component = st.components.v2.component("ssal_chart", js=SCRIPT, isolate_styles=False)
     return component(
         key=f"{key}-{project_key}",
-        data=reply | {"project": project_key, "screen": key, "to": to, "colours": COLOURS},
+        data=reply | envelope | {"server": SERVER, "number": next(REPLIES)},
         on_request_change=lambda: None,
         on_goto_change=lambda: None,
         on_similar_change=lambda: None,

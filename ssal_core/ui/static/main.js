@@ -15,12 +15,14 @@ function load(tag, properties) {
 }
 
 let screen = null; // a page has one chart at most
+let newest = null;
 
-// Streamlit calls this with every reply.
+// Streamlit calls this with every reply, each after an import(), and those can end in any order.
 export async function render(component) {
   await ready;
   const { parentElement, data } = component;
-  if (!parentElement.isConnected) return;
+  if (!parentElement.isConnected || (data.server === newest?.server && data.number < newest.number)) return;
+  newest = data;
   if (screen?.root.parentElement !== parentElement || screen.link.project !== data.project) {
     screen?.close();
     screen = new { ask: Asking, review: Reviewing, view: Viewing }[data.mode](component);
