@@ -50,7 +50,12 @@ def test_evaluation_compares_drills_down_and_reports(server, visit, project, spi
     assert set(summary["unit"]) == {"series"}
     assert b"The counts are of series" in tab.download("Report")
 
-    tab.page.get_by_role("tab", name="By series").click()
+    by_series = tab.page.get_by_role("tab", name="By series")
+    by_series.hover()
+    place = by_series.bounding_box()
+    by_series.click()
+    tab.window()
+    assert by_series.bounding_box() == place
     tab.choose("Flagged by", "random")
     legend = tab.page.locator(".ssal-legend")
     expect(legend).to_contain_text("Anomalous, not flagged")
@@ -63,7 +68,7 @@ def test_evaluation_compares_drills_down_and_reports(server, visit, project, spi
     expect(tab.page.locator(f"[data-window*='{worst}']")).to_have_count(0)
     click_row(tab, 0)
     expect(tab.page.locator(f"[data-window*='{worst}']")).to_have_count(1)
-    expect(tab.page.get_by_role("tab", name="By series")).to_have_attribute("aria-selected", "true")
+    expect(by_series).to_have_attribute("aria-selected", "true")
 
 
 def test_a_reply_that_comes_late_does_not_replace_a_newer_chart(server, visit):

@@ -30,7 +30,7 @@ def show(
     detectors: Mapping[str, Detect],
 ) -> None:
     state, granularity = st.session_state, table["granularity"].iloc[0]
-    listing, drawing = st.columns([2, 3], gap="medium")
+    listing, drawing = st.columns([4, 5], gap="medium")
     with listing:
         model = st.selectbox("Flagged by", table["model"].unique(), key="examined model")
         own = table[table["model"] == model]
@@ -80,4 +80,5 @@ def _columns(granularity: str) -> dict[str, Any]:
         )
         for name in LISTED[1:]
     }
-    return {"series": "Series"} | numbers
+    # A fixed width, or long names would push the figures out of sight.
+    return {"series": st.column_config.TextColumn("Series", width=290)} | numbers
