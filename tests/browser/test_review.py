@@ -49,6 +49,18 @@ def test_similar_shapes_open_even_straight_after_an_answer(server, visit, saved)
     assert len(saved()) == 4
 
 
+def test_an_answer_straight_after_similar_shapes_is_not_held_back(server, visit, saved):
+    tab = visit(f"{server.url}/review")
+    tab.look()
+    no_long_waits = "setTimeout = (run, ms, ...more) => (ms > 5000 ? 0 : set(run, ms, ...more))"
+    tab.page.evaluate(f"() => {{ const set = setTimeout; {no_long_waits}; }}")
+    tab.page.keyboard.press("f")
+    tab.click("as anomalous")
+    tab.see("One Undo")
+    window = tab.answer("n")
+    assert saved()[-1] == (window, "normal")
+
+
 def test_a_key_just_after_a_click_never_marks_the_row_before(server, visit, saved):
     tab = visit(f"{server.url}/review")
     for _ in range(2):  # the second time, another row has moved into that place

@@ -86,7 +86,7 @@ export class Asking extends Queue {
     setTimeout(() => {
       if (!same(span, this.current?.span)) return;
       this.advance(ranges.map((range) => [span[0], ...range]));
-      this.link.sendIn(0);
+      this.link.sendAfresh();
     }, EXPERT_SHOWS);
   }
 
@@ -105,6 +105,6 @@ export class Asking extends Queue {
   goOn() {
     this.link.keep({ goOn: true, reopen: this.link.kept.reopen || !this.current });
     this.setCover(this.current ? null : make("p", {}, "One moment…"));
-    this.link.sendIn(0);
+    this.link.sendAfresh();
   }
 }

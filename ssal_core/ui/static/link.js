@@ -42,14 +42,20 @@ export class Link {
   // Requests wait until it shows, since the next run would drop a dialog that is still on its way.
   askForDialog(name, value) {
     this.component.setTriggerValue(name, value);
-    this.waitsUntil = performance.now() + 10_000;
-    this.sendIn(50);
+    if (this.dialogWatch) return;
+    const release = () => {
+      clearTimeout(limit);
+      this.dialogWatch.disconnect();
+      this.dialogWatch = null;
+      this.send();
+    };
+    const limit = setTimeout(release, 10_000);
+    this.dialogWatch = new MutationObserver(() => document.querySelector("[role=dialog]") && release());
+    this.dialogWatch.observe(document.body, { childList: true, subtree: true });
   }
 
   send() {
-    if (!this.isOpen()) return;
-    if (performance.now() < this.waitsUntil && !document.querySelector("[role=dialog]")) return this.sendIn(50);
-    this.waitsUntil = 0;
+    if (this.dialogWatch || !this.isOpen()) return;
     this.id = newToken();
     const { tab, outbox, edition = 0 } = this.kept;
     const request = { id: this.id, project: this.project, tab, outbox, edition, ...this.describe() };

@@ -103,7 +103,7 @@ export class Reviewing extends Queue {
   toggleOverview() {
     this.overview.open = !this.overview.open;
     if (this.current) this.setCover(null);
-    this.link.sendIn(0);
+    this.link.sendAfresh();
   }
 
   findSimilar() {
