@@ -31,7 +31,7 @@ def trial(snapshot: Snapshot, truth: Truth) -> list[float]:
     quality, labelled = snapshot.quality(), snapshot.labelled
     false = np.count_nonzero(covered(truth.events, *snapshot.flagged.ranges.T) == 0)
     missed = np.count_nonzero(covered(labelled, *truth.events.T) == 0)
-    found = quality.checked + quality.unchecked - false
+    found = quality.incidents - false
     pairs = (quality.precision, found / (found + false)), (quality.recall, found / (found + missed))
     slack = 1e-9
     return [

@@ -69,9 +69,10 @@ def command(
 def _detector(model: Path) -> Detector:
     if not is_project(model):
         return Detector.load(model)
-    from ssal_core.cli import projects  # a detector file is spared this import
+    from ssal_core.cli.projects import trained  # a detector file is spared these imports
+    from ssal_core.project.project import Project
 
-    return projects.trained(projects.find_project(model)).detector()
+    return trained(Project(model)).detector()
 
 
 def _usable(
