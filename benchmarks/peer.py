@@ -13,7 +13,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 from ssal_core.data.ranges import Span, as_list, touching
 from ssal_core.data.series import runs
-from ssal_core.learning.events.questions import WIDTH
+from ssal_core.evaluation.work import SCREEN
 from ssal_core.learning.learner import Question
 from ssal_core.learning.settings import PRESETS
 from ssal_core.learning.verdicts import ANOMALOUS, NORMAL, UNKNOWN
@@ -64,7 +64,7 @@ class WidePeer(Peer):
 
     def _widened(self, question: Question) -> Question:
         flags = self.detect(question.series).flags.any(axis=1)
-        start = max(min((question.start + question.stop - WIDTH) // 2, len(flags) - WIDTH), 0)
-        stop = min(start + WIDTH, len(flags))
+        start = max(min((question.start + question.stop - SCREEN) // 2, len(flags) - SCREEN), 0)
+        stop = min(start + SCREEN, len(flags))
         proposed = as_list(touching(runs(flags), start, stop))
         return replace(question, start=start, stop=stop, proposed=proposed)

@@ -1,1 +1,1 @@
-"""Generated series, and the script that fits the prior on them. Not part of the package."""
+"""Generated series, and the scripts that fit and tune the learners. Not part of the package."""

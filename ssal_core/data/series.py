@@ -63,6 +63,7 @@ class Series:
     generated: bool = False
     outside: Outside | None = None
     settled: int = 0  # of a series that grows: its first rows, which recent additions left alone
+    uncleaned: np.ndarray | None = None  # the values with their bad data, where that is blanked
 
     def __len__(self) -> int:
         return len(self.values)
@@ -70,7 +71,8 @@ class Series:
     def bare(self, rows: slice) -> "Series":
         """Some rows' values and times, and nothing else that is known of them."""
         part = replace(self, values=self.values[rows], times=self.times[rows])
-        return replace(part, truth=None, outside=None, settled=0)
+        uncleaned = None if self.uncleaned is None else self.uncleaned[rows]
+        return replace(part, truth=None, outside=None, settled=0, uncleaned=uncleaned)
 
     def from_row(self, first: int) -> "Series":
         """The rest of it, without hidden labels."""

@@ -15,7 +15,7 @@ from ssal_core.data.ranges import (
     joined,
     touching,
 )
-from ssal_core.learning.events.questions import WIDTH
+from ssal_core.evaluation.work import SCREEN
 from ssal_core.learning.learner import Guesses, Learner
 from ssal_core.learning.quality import ErrorCount, Evidence, likely_misses, unforeseen_misses
 
@@ -42,7 +42,7 @@ def draw_sample(
     timeline = learner.timeline
     ends = np.column_stack([timeline.stops, timeline.stops + 1])
     cuts = [
-        np.linspace(start, stop, -(-(stop - start) // WIDTH) + 1).astype(int)
+        np.linspace(start, stop, -(-(stop - start) // SCREEN) + 1).astype(int)
         for start, stop in between(joined(np.r_[settled, ends]), timeline.length)
     ]
     if not cuts:

@@ -10,8 +10,7 @@ import numpy as np
 from ssal_core.data.answers import Answer
 from ssal_core.data.series import Series
 from ssal_core.evaluation.metrics import Counts
-from ssal_core.evaluation.work import LabelScores, Truth, actions_for, labels_of, match
-from ssal_core.learning.events.edges import GOOD_ENOUGH
+from ssal_core.evaluation.work import ACCEPTED, LabelScores, Truth, actions_for, labels_of, match
 from ssal_core.learning.expert import expert_answer, true_windows
 from ssal_core.learning.holdout import choose_held_out
 from ssal_core.learning.learner import Description, Learner, Question
@@ -35,7 +34,7 @@ class Expert:
     ) -> Answer:
         wrong = rng.random() < self.wrong
         answer = expert_answer(series, *question.span[1:], wrong, with_edges or self.quick)
-        if self.quick and answer.ranges and match(answer.ranges, question.proposed) >= GOOD_ENOUGH:
+        if self.quick and answer.ranges and match(answer.ranges, question.proposed) >= ACCEPTED:
             return replace(answer, ranges=tuple(question.proposed))
         return answer
 

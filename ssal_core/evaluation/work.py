@@ -12,10 +12,10 @@ from ssal_core.data.answers import Answer
 from ssal_core.data.ranges import Range, Timeline, as_ranges, covered, joined, without
 from ssal_core.data.series import Series, runs
 from ssal_core.evaluation.metrics import HALF, Counts, Matches
-from ssal_core.learning.events.edges import GOOD_ENOUGH
-from ssal_core.learning.events.questions import WIDTH
 from ssal_core.learning.learner import Learner
 
+SCREEN = 500  # points that one action looks at
+ACCEPTED = 0.8  # the overlap from which a person takes a proposal as it is
 NONE = as_ranges([])
 
 
@@ -44,7 +44,7 @@ class Truth:
 
     def by_hand(self) -> list[tuple[int, LabelScores]]:
         """After each page: the actions so far, with every event dragged, and the labels' scores."""
-        pages = np.concatenate([np.arange(start, stop, WIDTH) for start, stop in self.known])
+        pages = np.concatenate([np.arange(start, stop, SCREEN) for start, stop in self.known])
         page = pages.searchsorted(self.events[:, 0], "right") - 1
         drags, points = (
             np.r_[0, np.bincount(page, weights, len(pages)).cumsum()]
@@ -72,7 +72,7 @@ def match(ranges: Sequence[Range], proposed: Sequence[Range]) -> float:
     return float(covered(given, *offered.T).sum() / either) if either else 1.0
 
 
-def actions_for(answer: Answer, proposed: Sequence[Range], accepted: float = GOOD_ENOUGH) -> int:
+def actions_for(answer: Answer, proposed: Sequence[Range], accepted: float = ACCEPTED) -> int:
     """Ranges that `match` the proposal this well go with the key; others are each dragged."""
-    looks = -(-(answer.stop - answer.start) // WIDTH)
+    looks = -(-(answer.stop - answer.start) // SCREEN)
     return looks if match(answer.ranges, proposed) >= accepted else looks + len(answer.ranges)

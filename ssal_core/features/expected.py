@@ -6,8 +6,10 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from ssal_core.data.clock import DAY, ticks, usual_step
-from ssal_core.features.candidates.deviations import season_on_grid, spread
-from ssal_core.features.candidates.readings import SPARSEST, counting_steps, time_slots
+from ssal_core.features.candidates.calendar import Grid
+from ssal_core.features.candidates.deviations import spread
+from ssal_core.features.candidates.readings import counting_steps
+from ssal_core.features.candidates.season import find_season
 from ssal_core.features.residual.robust import sample
 
 MOST_POINTS = 40_000  # that one expectation is worked out from
@@ -35,12 +37,10 @@ def expectation(
     calm = known & ~unusual[part]
     if stop - start > MOST_POINTS or calm.sum() < 12 or counting_steps(values[known]) is not None:
         return None
-    slots = time_slots(times[part])
-    slots = slots if slots[-1] < SPARSEST * len(slots) else np.arange(len(slots))
     middle, extent = np.median(values[calm]), np.ptp(values[calm]) or 1.0
     scaled = ((values[calm] - middle) / extent).astype(np.float32)
-    period, grid = season_on_grid(scaled, slots[calm], slots[-1] + 1)
-    usual = uniform_filter1d(grid, period // 150 | 1)[slots]
+    season = find_season(scaled, Grid.of(times[part]), calm)
+    usual = uniform_filter1d(season.expected, season.period // 150 | 1)
     misses = scaled - usual[calm]
     # Many signals are noisier where they are higher, so each fifth of the levels has a spread.
     order = np.array_split(np.argsort(usual[calm]), 5 if calm.sum() > 500 else 1)
@@ -48,8 +48,8 @@ def expectation(
     reach = np.interp(usual, levels, [SPREADS * spread(sample(misses[rows]))[0] for rows in order])
     # A coarse sensor mostly repeats one reading, and its next one is normal too.
     reach = np.maximum(reach, np.quantile(np.abs(misses), 0.85))
-    step = usual_step(times[part])
-    return Expected(first, middle + extent * usual.astype(float), extent * reach, period * step)
+    period = season.period * usual_step(times[part])
+    return Expected(first, middle + extent * usual.astype(float), extent * reach, period)
 
 
 def echoes(

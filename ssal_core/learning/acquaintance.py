@@ -37,7 +37,7 @@ class Acquaintance:
         steps, clock = np.diff(series.times), None
         if series.dated and len(steps) and steps.min() == steps.max():
             clock = [int(series.times[0].view(np.int64)), int(steps[0].view(np.int64))]
-        recent = sound.bare(slice(-context_rows(series), None))
+        recent = replace(sound, uncleaned=None).bare(slice(-context_rows(series), None))
         about = series.name, list(series.variables), digest(series), clock
         return cls(*about, len(series), _days(series), recent, min(latest, len(recent)))
 

@@ -19,9 +19,9 @@ from ssal_core.data.options import ReadOptions
 from ssal_core.data.ranges import blanked_in
 from ssal_core.data.series import FinalLabels, Series, runs
 from ssal_core.errors import SsalError
-from ssal_core.features.candidates import TRAITS
 from ssal_core.features.extract import feature_names
 from ssal_core.learning.acquaintance import Acquaintance, Known, digest
+from ssal_core.learning.detector_versions import upgraded
 from ssal_core.learning.event_types import TypedExamples, assign_types
 from ssal_core.learning.final_labels import ModelOutput, apply_answers
 from ssal_core.learning.learner import Model
@@ -30,7 +30,7 @@ from ssal_core.learning.setting_specs import check_settings
 from ssal_core.learning.settings import Settings
 from ssal_core.learning.verdicts import THRESHOLD
 
-FORMAT, VERSION = "ssal-detector", 2
+FORMAT, VERSION = "ssal-detector", 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,7 @@ class Detector:
         else:
             found = self._after_their_past(merged, series.variables)
         labelling = apply_answers(series, found, [])
-        return assign_types(series.values, labelling, self.examples, self.settings.window), problem
+        return assign_types(series, labelling, self.examples, self.settings.window), problem
 
     def _after_their_past(self, merged: Merged, variables: tuple[str, ...]) -> ModelOutput:
         """New rows lack hindsight, so a flag must also hold without the past's first third."""
@@ -164,6 +164,7 @@ class Detector:
                 "rows": {name: _pack(array) for name, array in self.model.arrays().items()},
                 "shapes": _pack(self.examples.shapes),
                 "types": self.examples.types,
+                "type_variables": self.examples.variables,
                 "known": [each.to_json() for each in self.known.series],
                 "read_options": self.read_options.to_json(),
             }
@@ -177,20 +178,19 @@ class Detector:
             saved = json.loads(path.read_bytes())
             if saved["format"] == FORMAT and saved["version"] > VERSION:
                 raise SsalError(f"{path.name} was saved by a newer version. Upgrade to use it.")
-            if saved["version"] == 1:
-                saved["settings"]["learner"] = "windows"
-                saved |= {"known": [], "read_options": {}}
+            saved["rows"] = {name: _unpack(part) for name, part in saved["rows"].items()}
+            saved = upgraded(saved)
             settings = Settings.from_json(saved["settings"])
             check_settings(settings)
             if tuple(saved["features"]) != _features(settings):
                 raise SsalError(
                     f"{path.name} uses other features than this version: export it again."
                 )
-            arrays = {name: _unpack(part) for name, part in saved["rows"].items()}
+            typed = tuple(saved["types"]), tuple(saved["type_variables"])
             return cls(
                 settings,
-                LEARNERS[settings.learner].load_model(arrays, settings),
-                TypedExamples(_unpack(saved["shapes"]), tuple(saved["types"])),
+                LEARNERS[settings.learner].load_model(saved["rows"], settings),
+                TypedExamples(_unpack(saved["shapes"]), *typed),
                 Known(tuple(map(Acquaintance.from_json, saved["known"]))),
                 ReadOptions.from_json(saved["read_options"]),
             )
@@ -209,7 +209,8 @@ class Detector:
 
 
 def _features(settings: Settings) -> tuple[str, ...]:
-    return feature_names(settings) if settings.learner == "windows" else TRAITS
+    """Those that must be as they were. The event learner takes whichever traits a file has."""
+    return feature_names(settings) if settings.learner == "windows" else ()
 
 
 def _pack(array: np.ndarray) -> dict[str, Any]:

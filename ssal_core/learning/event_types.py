@@ -1,4 +1,4 @@
-"""Give each of the model's events the type of the most similar typed answer."""
+"""Give each of the model's incidents the type of the most similar typed answer, if any is alike."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -6,30 +6,34 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ssal_core.data.ranges import joined
-from ssal_core.data.series import UNTYPED, FinalLabels, Labels, Source, runs
+from ssal_core.data.series import UNTYPED, FinalLabels, Labels, Series, Source, runs
 from ssal_core.features.tracks import bridge_gaps
+
+ALIKE = 1.5  # the largest distance between two shapes at which a type carries over
 
 
 @dataclass(frozen=True, eq=False)
 class TypedExamples:
     shapes: np.ndarray  # one row of `_shape` for each example
     types: tuple[str, ...]
+    variables: tuple[str, ...]  # the one most at fault; "" if a series has no other, or unknown
 
 
-def collect_examples(labelled: Iterable[tuple[np.ndarray, Labels]], window: int) -> TypedExamples:
-    """The events that answers have typed, given each series' values and labels."""
-    shapes, types = [], []
-    for values, labels in labelled:
+def collect_examples(labelled: Iterable[tuple[Series, Labels]], window: int) -> TypedExamples:
+    """The incidents that answers have typed."""
+    shapes, types, variables = [], [], []
+    for series, labels in labelled:
         for start, stop in _events(labels, window):
             named = np.bincount(labels.codes[start:stop])[2:]
             if named.any():
-                shapes.append(_shape(values, labels, start, stop, window))
+                shapes.append(_shape(series.values, labels, start, stop, window))
+                variables.append(_main_variable(series, labels, start, stop))
                 types.append(labels.types[named.argmax() + 1])
-    return TypedExamples(np.array(shapes), tuple(types))
+    return TypedExamples(np.array(shapes), tuple(types), tuple(variables))
 
 
 def assign_types(
-    values: np.ndarray, labelling: FinalLabels, examples: TypedExamples, window: int
+    series: Series, labelling: FinalLabels, examples: TypedExamples, window: int
 ) -> FinalLabels:
     """Type the model's points. An answer without a type stays without one."""
     if not examples.types:
@@ -38,7 +42,12 @@ def assign_types(
     types = list(dict.fromkeys((UNTYPED, *labels.types, *examples.types)))
     codes = labels.codes.copy()
     for start, stop in _events(labels, window):
-        distance = np.abs(examples.shapes - _shape(values, labels, start, stop, window)).sum(axis=1)
+        shape = _shape(series.values, labels, start, stop, window)
+        distance = np.abs(examples.shapes - shape).sum(axis=1)
+        at_fault = ("", *labels.variables_in(start, stop, series.variables))
+        distance[~np.isin(examples.variables, at_fault)] = np.inf
+        if distance.min() > ALIKE:
+            continue
         event = codes[start:stop]
         untyped = (event == 1) & (labelling.source[start:stop] == Source.MODEL)
         event[untyped] = types.index(examples.types[distance.argmin()]) + 1
@@ -48,6 +57,12 @@ def assign_types(
 def _events(labels: Labels, window: int) -> np.ndarray:
     """Flagged stretches, joined where less than half a window lies between them."""
     return joined(runs(labels.anomalous), window // 2 - 1)
+
+
+def _main_variable(series: Series, labels: Labels, start: int, stop: int) -> str:
+    assert labels.by_variable is not None
+    most = labels.by_variable[start:stop].sum(axis=0).argmax()
+    return series.variables[most] if len(series.variables) > 1 else ""
 
 
 def _shape(values: np.ndarray, labels: Labels, start: int, stop: int, window: int) -> np.ndarray:

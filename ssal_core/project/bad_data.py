@@ -24,7 +24,8 @@ def blanked(series: Series, bad: BadData) -> Series:
     """With gaps in place of its bad values."""
     if series.name not in bad:
         return series
-    return replace(series, values=blanked_in(series.values, bad[series.name], np.nan))
+    values = blanked_in(series.values, bad[series.name], np.nan)
+    return replace(series, values=values, uncleaned=series.values)
 
 
 def unlabelled(series: Series, bad: BadData) -> Series:

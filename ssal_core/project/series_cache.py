@@ -82,8 +82,9 @@ def _folder(project: Path) -> Path:
 def _digest(series: Series, settings: Settings) -> str:
     about = settings.described_by, series.values.shape, series.times.dtype
     digest = hashlib.sha256(_code_digest(features) + repr(about).encode())
-    for array in (series.values, series.times):
-        digest.update(np.ascontiguousarray(array).view(np.uint8).data)
+    for array in (series.values, series.times, series.uncleaned):
+        if array is not None:
+            digest.update(np.ascontiguousarray(array).view(np.uint8).data)
     return digest.hexdigest()
 
 

@@ -119,7 +119,7 @@ class Snapshot:
     def labelling(self, name: str) -> FinalLabels:
         """The final labels: answers over the model's flags, with a type for each event."""
         untyped, window = self.untyped_labelling(name), self.learner.settings.window
-        return assign_types(self.series(name).values, untyped, self._examples, window)
+        return assign_types(self.series(name), untyped, self._examples, window)
 
     def labellings(self) -> Iterator[tuple[Series, FinalLabels]]:
         return ((series, self.labelling(series.name)) for series in self.dataset)
@@ -144,5 +144,5 @@ class Snapshot:
     @cached_property
     def _examples(self) -> TypedExamples:
         typed = dict.fromkeys(answer.series for answer in self.learner.answers if answer.type)
-        labelled = ((self.series(n).values, self.untyped_labelling(n).labels) for n in typed)
+        labelled = ((self.series(n), self.untyped_labelling(n).labels) for n in typed)
         return collect_examples(labelled, self.learner.settings.window)

@@ -7,7 +7,6 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from ssal_core.data.answers import Answer
 from ssal_core.data.demos import load_demo
-from ssal_core.data.frames import series_from
 from ssal_core.data.ranges import meet
 from ssal_core.data.series import runs
 from ssal_core.evaluation.metrics import Counts
@@ -16,25 +15,7 @@ from ssal_core.learning.events.learner import EventLearner
 from ssal_core.learning.expert import expert_answer
 from ssal_core.learning.settings import Settings
 from tests.learning.signals import daily, dated
-
-
-def learner_on(columns):
-    dataset = [series_from(column, f"s{index}")[0] for index, column in enumerate(columns)]
-    return EventLearner.start(dataset, Settings())
-
-
-def marked(name, start, stop, anomalous=True):
-    """As on the Review page: just this range."""
-    verdict, ranges = ("anomalous", ((start, stop),)) if anomalous else ("normal", ())
-    return Answer(name, int(start), int(stop), verdict, ranges, purpose="review")
-
-
-def flags(learner, name):
-    return learner.detect_rest(name).flags.any(axis=1)
-
-
-def found(learner, spans):
-    return np.mean([flags(learner, name)[start:stop].mean() >= 0.5 for name, start, stop in spans])
+from tests.learning.teaching import flags, found, learner_on, marked
 
 
 def after(learner, dataset, count):

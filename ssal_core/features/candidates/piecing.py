@@ -1,19 +1,12 @@
-"""Candidates from searches that were made apart: of several series, or of one as it grew."""
+"""The candidates of a series that grows, from searches that were made apart."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
 from ssal_core.data.series import Series
-from ssal_core.features.candidates import Candidates
+from ssal_core.features.candidates import POINT_ODDS, Candidates, in_order, some_of
 from ssal_core.features.recent import context_rows
-
-
-def join_candidates(parts: Sequence[Candidates]) -> Candidates:
-    """Each part is of one series."""
-    whole = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    counts = [len(part["series"]) for part in parts]
-    return whole | {"series": np.arange(len(parts), dtype=np.int32).repeat(counts)}
 
 
 def candidates_of_grown(series: Series, described: Callable[[Series], Candidates]) -> Candidates:
@@ -26,7 +19,7 @@ def candidates_of_grown(series: Series, described: Callable[[Series], Candidates
     old, new = (described(series.bare(r)) for r in (slice(series.settled), slice(first, None)))
     new = new | {"range": new["range"] + first}
     # An event that began before the second search is whole only in the first.
-    kept = (old["range"][:, 1] <= seam) | (old["range"][:, 0] < first), new["range"][:, 1] > seam
-    whole = {name: np.concatenate([old[name][kept[0]], new[name][kept[1]]]) for name in old}
-    order = np.lexsort(whole["range"].T[::-1])
-    return {name: array[order] for name, array in whole.items()}
+    earlier = some_of(old, (old["range"][:, 1] <= seam) | (old["range"][:, 0] < first))
+    later = some_of(new, new["range"][:, 1] > seam)
+    point_odds = np.r_[old[POINT_ODDS][:seam], new[POINT_ODDS][seam - first :]]
+    return in_order([earlier, later], point_odds)

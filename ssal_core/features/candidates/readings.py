@@ -1,72 +1,70 @@
-"""One variable's real readings, and where each lies on a regular grid of time."""
+"""One variable's real readings: without its blanks, and as a rate if it is a counter."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ssal_core.data.clock import ticks, usual_step
+from ssal_core.features.candidates.calendar import Grid
+from ssal_core.features.candidates.extremes import blatancy
+from ssal_core.features.residual.robust import quantile
 from ssal_core.features.trimming import starts_at_zero
 
-SPARSEST = 30  # grid slots for each reading; beyond that the times say nothing about a season
+FEWEST_COUNTS = 12  # steps forward, for a variable to be a counter
+ONE_WAY = 10  # and this many for each step back
+SLIGHT = 20  # usual steps: a counter that goes back by less is only being corrected
+RECOVERY = 5  # readings, within which a glitch is over and a reset is not
 
 
 @dataclass(frozen=True, eq=False)
 class Readings:
-    rows: np.ndarray  # of the series; blank cells are left out
+    rows: np.ndarray  # of the series
     values: np.ndarray
-    slots: np.ndarray  # from 0. Missing rows skip slots, and repeated times share one
+    grid: Grid
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, part: slice) -> "Readings":
-        slots = self.slots[part]
-        return Readings(self.rows[part], self.values[part], slots - slots[0])
+    def __getitem__(self, part: np.ndarray | slice) -> "Readings":
+        return Readings(self.rows[part], self.values[part], self.grid[part])
 
     def coarsened(self, factor: int) -> "Readings":
         """The mean of every `factor` readings, under the row of the first."""
         firsts = np.arange(0, len(self), factor)
         means = np.add.reduceat(self.values, firsts) / np.diff(firsts, append=len(self))
-        return Readings(self.rows[firsts], means, time_slots(self.slots[firsts]))
+        return Readings(self.rows[firsts], means, self.grid.coarsened(factor))
 
 
-def time_slots(times: np.ndarray) -> np.ndarray:
-    """Each time's place on a grid of the usual step."""
-    steps = np.diff(ticks(times))
-    if len(steps) == 0 or steps.min() == steps.max():
-        return np.arange(len(times))
-    jumps = np.rint(np.minimum(steps / usual_step(times), len(times)))
-    if np.mean(jumps == 0) > 0.5:  # the clock is coarser than the sampling
-        return np.arange(len(times))
-    return np.concatenate([[0], jumps.cumsum().astype(int)])
-
-
-def take_readings(column: np.ndarray, slots: np.ndarray) -> Readings:
+def take_readings(column: np.ndarray, grid: Grid) -> Readings:
     """A counter is read as its rate, since that is where its faults show."""
     rows = np.flatnonzero(~np.isnan(column))
+    if starts_at_zero(column[rows], running_from=1):
+        rows = rows[1:]
     values = column[rows]
-    if starts_at_zero(values, running_from=1):
-        rows, values = rows[1:], values[1:]
-    if len(rows) == 0:
-        return Readings(rows, values, rows)
-    values = values / (np.abs(values).max() or 1.0)
+    values = values / (np.abs(values).max(initial=0) or 1.0)
     if (counting := counting_steps(values)) is not None:
-        rates = np.diff(values) / np.maximum(np.diff(slots[rows]), 1)
+        rates = np.diff(values) / np.maximum(np.diff(grid.slots[rows]), 1)
         rows, values = rows[1:][counting], rates[counting].round(12)
-    slots = slots[rows] - slots[rows[0]]
-    return Readings(rows, values, slots if slots[-1] < SPARSEST * len(rows) else rows.argsort())
+    return Readings(rows, values, grid[rows])
 
 
 def counting_steps(values: np.ndarray) -> np.ndarray | None:
-    """Which steps count, if the values only ever go one way but for resets."""
+    """Which steps count, if the values go one way but for resets, corrections and glitches."""
     steps = np.diff(values)
     rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
-    if max(rises, falls) < max(12, 20 * min(rises, falls)):
+    if max(rises, falls) < max(FEWEST_COUNTS, ONE_WAY * min(rises, falls)):
         return None
-    onward = values if rises > falls else -values
-    back = np.flatnonzero(np.diff(onward) < 0)
-    # After a reset the count starts over. After a spike or a dip it is soon where it was.
-    before, after = onward[np.maximum(back - 5, 0)], onward[np.minimum(back + 6, len(steps))]
-    if (before - after < (onward[back] - onward[back + 1]) / 3).any():
-        return None
-    return np.diff(onward) >= 0
+    far_off = blatancy(values) > 0
+    if far_off.sum() > RECOVERY and not far_off[[0, -1]].any():
+        return None  # its rate would show only the edges of that
+    if falls > rises:
+        values, steps = -values, -steps
+    back = np.flatnonzero(steps < 0)
+    slight = -steps[back] < SLIGHT * quantile(steps[steps > 0], 0.5)
+    before = values[np.maximum(back - RECOVERY, 0)]
+    after = values[np.minimum(back + 1 + RECOVERY, len(steps))]
+    glitch = ~slight & (before - after < -steps[back] / 3)
+    counting = np.ones(len(steps), bool)
+    counting[back[~glitch]] = False
+    # A reading that is slightly off also spoils the step on its other side.
+    counting[(back[slight, None] + [-1, 1]).clip(0, len(steps) - 1)] = False
+    return counting

@@ -37,8 +37,12 @@ def shifted(values: np.ndarray, step: int, reach: int) -> list[np.ndarray]:
 def middle_neighbours(values: np.ndarray, step: int) -> tuple[np.ndarray, np.ndarray]:
     """The middle two of the six values that lie one, two and three steps to either side."""
     seen = shifted(values, step, 3)
-    # With each side sorted, pairing the lowest with the highest splits the six in half.
-    pairs = list(zip(_sorted(*seen[:3]), reversed(_sorted(*seen[4:])), strict=True))
+    return middle_of_six(*seen[:3], *seen[4:])
+
+
+def middle_of_six(*six: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    # With each three sorted, pairing the lowest with the highest splits the six in half.
+    pairs = list(zip(_sorted(*six[:3]), reversed(_sorted(*six[3:])), strict=True))
     low = [np.minimum(*pair) for pair in pairs]
     high = [np.maximum(*pair) for pair in pairs]
     return np.maximum(np.maximum(*low[:2]), low[2]), np.minimum(np.minimum(*high[:2]), high[2])

@@ -5,8 +5,8 @@ Laplace approximation, and 8.3.1 for the subset of regressors. One example moves
 bounded amount, and less the further away, so that no answer can spoil the rest.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
@@ -15,48 +15,56 @@ from scipy.special import expit
 from ssal_core.learning.events.examples import Examples
 from ssal_core.learning.events.profiles import Profiles
 from ssal_core.learning.ridge import ridge_logistic, ridge_step
-from ssal_core.parallel import on_one_core
 
 MOST_ANCHORS = 128
-MOST_ROWS = 3000
-DAMPING = (0.15, 0.05, 0.01, 0)
-FIT_WEIGHT = 0.25  # the same kernels serve the fit, which varies far less than log-odds do
+MOST_EXAMPLES = 2000
+UNSURPRISING = 0.004  # weight times error: such an example is not worth an anchor
+JITTER = 0.05  # keeps anchors that are all but the same apart
+DAMPING = (0.15, 0.05, 0.02, 0.005, 0)
+FITS = (0.03, 1.1)  # the lowest and the highest
 
 
-@dataclass(frozen=True, eq=False)
-class Correction:
-    anchors: np.ndarray  # the examples that corrections centre on
-    pulls: np.ndarray  # anchors × 2: on the log-odds, and on the fit
+def thinned(examples: Examples, prior: np.ndarray) -> Examples:
+    """The most surprising first. Beyond those, a sample stands for the rest."""
+    order = np.argsort(-_surprise(examples, prior), kind="stable")
+    stride, whole = len(order) // MOST_EXAMPLES + 1, MOST_EXAMPLES // 2
+    kept = examples[np.r_[order[:whole], order[whole::stride]]]
+    times = np.where(np.arange(len(kept.ids)) < whole, np.float32(1), np.float32(stride))
+    return replace(kept, weight=times * kept.weight, match_weight=times * kept.match_weight)
 
 
-@on_one_core
-def fit_correction(
-    profiles: Profiles, examples: Examples, column: Callable[[int], np.ndarray]
-) -> Correction:
-    """`column` gives a candidate's covariance with all the others."""
-    surprise = examples.weight * np.abs(examples.anomalous - expit(profiles.prior[examples.ids]))
-    order = np.argsort(-surprise, kind="stable")
-    anchors = np.unique(examples.ids[order[:MOST_ANCHORS]][surprise[order[:MOST_ANCHORS]] > 0.004])
-    if len(anchors) == 0:
-        return Correction(anchors, np.zeros((0, 2), np.float32))
-    # Beyond the most surprising, a sample of the examples stands for the rest.
-    stride = len(order) // MOST_ROWS + 1
-    rows = np.r_[order[: MOST_ROWS // 2], order[MOST_ROWS // 2 :: stride]]
-    times = np.where(np.arange(len(rows)) < MOST_ROWS // 2, 1, stride)
-    ids = examples.ids[rows]
+def count_anchors(examples: Examples, prior: np.ndarray) -> int:
+    """How many of the first `thinned` examples the corrections centre on."""
+    return int((_surprise(examples[:MOST_ANCHORS], prior) > UNSURPRISING).sum())
 
-    wanted = np.r_[anchors, ids]
-    own, others = np.split(
-        np.array([column(a).take(wanted) for a in anchors.tolist()]), [len(anchors)], 1
-    )
+
+def _surprise(examples: Examples, prior: np.ndarray) -> np.ndarray:
+    return examples.weight * np.abs(examples.anomalous - expit(prior[examples.ids]))
+
+
+def fit_pulls(profiles: Profiles, examples: Examples, covariances: np.ndarray) -> np.ndarray:
+    """Anchors × 2: on the log-odds, and on the fit. `covariances` is anchors × examples."""
+    anchors = len(covariances)
+    if anchors == 0:
+        return np.zeros((0, 2), np.float32)
     # In the basis that the Cholesky factor gives, the process is a ridge regression.
-    identity = np.eye(len(anchors))
-    whiten = solve_triangular(cholesky(own + 0.05 * identity), identity).astype(np.float32)
-    basis = others.T @ whiten
-    weight = (times * examples.weight[rows]).astype(np.float32)
-    odds = ridge_logistic(basis, profiles.prior[ids], examples.anomalous[rows], weight, DAMPING)
-    matched = np.flatnonzero(examples.match_weight[rows])
-    weight = FIT_WEIGHT * (times * examples.match_weight[rows])[matched]
-    error = (examples.match[rows] - profiles.fit[ids])[matched]
-    fit = ridge_step(basis[matched], weight, basis[matched].T @ (weight * error))
-    return Correction(anchors, (whiten @ np.column_stack([odds, fit])).astype(np.float32))
+    identity = np.eye(anchors)
+    factor = cholesky(covariances[:, :anchors] + JITTER * identity)
+    whiten = solve_triangular(factor, identity).astype(np.float32)
+    basis, prior = covariances.T @ whiten, profiles.prior[examples.ids]
+    odds = ridge_logistic(basis, prior, examples.anomalous, examples.weight, DAMPING)
+    matched = np.flatnonzero(examples.match_weight)
+    weight, error = examples.match_weight[matched], examples.match - profiles.fit[examples.ids]
+    fit = ridge_step(basis[matched], weight, basis[matched].T @ (weight * error[matched]))
+    return (whiten @ np.column_stack([odds, fit])).astype(np.float32)
+
+
+def corrected(
+    profiles: Profiles, pulls: np.ndarray, covariances: Iterable[np.ndarray]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each candidate's log-odds and fit, given each anchor's covariance with them."""
+    log_odds, fit = profiles.prior.copy(), profiles.fit.copy()
+    for (on_odds, on_fit), row in zip(pulls, covariances, strict=True):
+        log_odds += on_odds * row
+        fit += on_fit * row
+    return log_odds, fit.clip(*FITS)

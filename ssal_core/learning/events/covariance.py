@@ -1,69 +1,117 @@
 """How far what is learned about one candidate carries over to another.
 
-It is a sum of kernels. Each constant is the variance, in log-odds, of one thing that answers can
-teach. They were chosen by a search over the data named in docs/accuracy.md.
+It is a sum of kernels, whose variances are in `tuning`. Those of looks all fall off with the
+difference in prior. So "normal", said of a doubtful case, does not reach a blatant one.
 """
+
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
+from ssal_core.data.clock import DAY_SECONDS
 from ssal_core.learning.events.profiles import Profiles
+from ssal_core.learning.events.tuning import Tuning
 
-f32 = np.float32
-EVERYWHERE, IN_SERIES = f32(0.3), f32(0.5)
-# A similar shape is anomalous: in any series, in this one, in this folder, on this variable.
-SHAPE, SHAPE_IN_SERIES, SHAPE_IN_FOLDER, SHAPE_ON_VARIABLE = map(f32, (1.6, 1.9, 0.4, 1.6))
-NEARLY_SAME_SHAPE = f32(3.2)
-# So is one of the same length, direction and height; above all at the same time of day.
-TWIN, TWIN_AT_THAT_HOUR = map(f32, (4.0, 3.0))
-# So is one of a similar length; and if it is long, one at the same stage of a repeated run.
-SIZE, SIZE_IN_SERIES, SIZE_IN_FOLDER, SIZE_ON_VARIABLE, STAGE = map(f32, (1.4, 0.5, 1.1, 1.6, 1.0))
-SIZE_REACH, LONG = 1.15, 3.0  # logarithms of lengths
-SAME_MOMENT = 3.0
-# The prior is too timid or too bold; and being the best of a series counts for more or less.
-PRIOR, LEAD = map(f32, (0.03, 0.22))
-OUTSIDE = f32(0.5)  # the user's own detector knows something
+FLAGS = ("sign", "zero", "still", "straight", "step", "at_end", "lasting")
+LARGEST = 12  # of a trait
+KIND_NARROWER = 1.5  # a kind has only three traits, so each must agree more closely
+BRIEF = DAY_SECONDS / 4  # up to this length, a candidate has a time of day
+HOUR_REACH = 0.26  # in radians of the day: about an hour
+STRAIGHT = 4.0  # the variance of "straight-line fills are anomalous", whatever their length
+OUTSIDE = 0.5  # and of "the user's own detector knows something"
 
 
-def likeness(these: Profiles, those: Profiles) -> np.ndarray:
-    """From 0 to 1, by shape alone: these × those."""
-    closeness = these.shape @ those.shape.T
-    closeness -= these.square[:, None]
-    closeness -= those.square
-    return _exp(closeness)
+@dataclass(frozen=True, eq=False)
+class Places:
+    """Candidates as points in a space where a distance of 1 is about as far as a lesson carries."""
+
+    coordinates: np.ndarray  # stored one after another, which makes a product with one place quick
+    half_square: np.ndarray
+
+    @classmethod
+    def at(cls, *coordinates: np.ndarray) -> Self:
+        table = np.array(coordinates, np.float32).T
+        return cls(table, np.vecdot(table, table) / 2)
+
+    def __getitem__(self, rows: np.ndarray | slice) -> Self:
+        return type(self)(self.coordinates[rows], self.half_square[rows])
+
+    def nearness(self, others: Self) -> np.ndarray:
+        """From 0 to 1: these × the others."""
+        exponent = self.coordinates @ others.coordinates.T
+        exponent -= self.half_square[:, None]
+        exponent -= others.half_square
+        # Never so small that products of it become slow denormal numbers.
+        return np.exp(np.maximum(exponent, -12, out=exponent), out=exponent)
 
 
-def covariance(example: Profiles, others: Profiles) -> np.ndarray:
-    """Of one example with each of the others."""
-    series, folder = others.series == example.series, others.folder == example.folder
-    shape = likeness(example, others)[0]
-    by_shape = SHAPE + SHAPE_IN_SERIES * series + SHAPE_IN_FOLDER * folder
-    by_shape += NEARLY_SAME_SHAPE * shape * shape * shape
-    by_size = SIZE + SIZE_IN_SERIES * series + SIZE_IN_FOLDER * folder
-    if example.variable[0]:
-        variable = others.variable == example.variable
-        by_shape += SHAPE_ON_VARIABLE * variable
-        by_size += SIZE_ON_VARIABLE * (variable & (others.rises == example.rises))
-    if example.size[0] > LONG:
-        by_size += STAGE * _exp(-50 * (others.place - example.place) ** 2) * (others.size > LONG)
-    size = _exp(-0.5 / SIZE_REACH**2 * (others.size - example.size) ** 2)
-    total = EVERYWHERE + IN_SERIES * series + shape * by_shape + size * by_size
+@dataclass(frozen=True, eq=False)
+class Looks:
+    """Profiles, placed in each space in which they are compared."""
 
-    outline = example.outline[0]
-    twin = _exp(others.outline @ outline - others.outline_square - example.outline_square)
-    total += twin * (TWIN + TWIN_AT_THAT_HOUR * _exp(15 * (others.hour @ example.hour[0] - 1)))
-    total += LEAD * example.lead * others.lead
-    total += PRIOR * example.prior.clip(-4) * others.prior.clip(-4)
-    if example.outside[0]:
-        total += OUTSIDE * example.outside * others.outside
+    profiles: Profiles
+    prior: Places
+    kind: Places
+    shape: Places
+    hour: Places
 
-    met = np.flatnonzero((others.began < example.ended) & (others.ended > example.began))
-    met = met[others.clock[met] == example.clock]
-    began, ended = others.began[met], others.ended[met]
-    shared = np.minimum(ended, example.ended) - np.maximum(began, example.began)
-    total[met] += SAME_MOMENT * shared / np.sqrt((ended - began) * (example.ended - example.began))
+    @classmethod
+    def of(cls, profiles: Profiles, tuning: Tuning) -> Self:
+        reaches = dict.fromkeys(FLAGS, tuning.flag_reach) | {"size": tuning.size_reach}
+        scaled = {
+            name: trait.clip(-LARGEST, LARGEST) / reaches.get(name, tuning.trait_reach)
+            for name, trait in profiles.traits.items()
+        }
+        prior = (
+            np.maximum(profiles.prior, tuning.unlikely_share * profiles.prior) / tuning.prior_reach
+        )
+        kind = [KIND_NARROWER * each for each in (prior, scaled["size"], scaled["sign"])]
+        angle = np.pi * (profiles.began + profiles.ended) / DAY_SECONDS
+        timed = (profiles.clock == 0) & (profiles.ended - profiles.began < BRIEF)
+        hour = Places.at(np.cos(angle) * timed / HOUR_REACH, np.sin(angle) * timed / HOUR_REACH)
+        hour.half_square[~timed] = np.inf  # near to no other
+        shape = Places.at(prior, *scaled.values())
+        return cls(profiles, Places.at(KIND_NARROWER * prior), Places.at(*kind), shape, hour)
+
+    def __getitem__(self, rows: np.ndarray | slice) -> Self:
+        return type(self)(**{name: each[rows] for name, each in vars(self).items()})
+
+
+def covariance(these: Looks, those: Looks, tuning: Tuning) -> np.ndarray:
+    """These × those."""
+    own, others = these.profiles, those.profiles
+    kind, shape = these.kind.nearness(those.kind), these.shape.nearness(those.shape)
+    twin = np.square(np.square(shape))
+
+    in_folder = tuning.kind_in_folder * kind + tuning.shape_in_folder * shape
+    in_folder += twin * (tuning.twin_in_folder + tuning.same_hour * these.hour.nearness(those.hour))
+    in_folder += tuning.same_moment * _shared_time(own, others)
+    total = np.where(
+        own.folder[:, None] == others.folder, in_folder, tuning.other_folders * in_folder
+    )
+
+    in_series = tuning.prior_in_series * these.prior.nearness(those.prior)
+    in_series += tuning.kind_in_series * kind + tuning.shape_in_series * shape
+    in_series += tuning.twin_in_series * twin
+    if own.variable.any():  # one sensor, over several runs, is much like one series
+        total += in_series * ((own.variable[:, None] == others.variable) & (others.variable > 0))
+    total += in_series * (own.series[:, None] == others.series)
+
+    if "straight" in own.traits and own.traits["straight"].any():
+        total += STRAIGHT * np.outer(own.traits["straight"], others.traits["straight"])
+    if own.outside.any():
+        total += OUTSIDE * np.outer(own.outside, others.outside)
     return total
 
 
-def _exp(exponent: np.ndarray) -> np.ndarray:
-    """In place, and never so small that products of it become slow denormal numbers."""
-    return np.exp(np.maximum(exponent, -18, out=exponent), out=exponent)
+def _shared_time(these: Profiles, those: Profiles) -> np.ndarray:
+    """The time that two share, over the geometric mean of their lengths."""
+    meet = (these.began[:, None] < those.ended) & (these.ended[:, None] > those.began)
+    one, other = np.divmod(np.flatnonzero(meet), len(those))
+    began = np.array([these.began[one], those.began[other]])
+    ended = np.array([these.ended[one], those.ended[other]])
+    share = (ended.min(axis=0) - began.max(axis=0)) / np.sqrt((ended - began).prod(axis=0))
+    shared = np.zeros(meet.shape, np.float32)
+    shared[one, other] = share * (these.clock[one] == those.clock[other])
+    return shared

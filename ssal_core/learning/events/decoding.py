@@ -1,4 +1,4 @@
-"""From overlapping candidates to whole events."""
+"""From overlapping candidates to whole incidents."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,12 +6,11 @@ from typing import Self
 import numpy as np
 
 from ssal_core.data.ranges import Timeline
-from ssal_core.features.candidates import Candidates
-from ssal_core.learning.events.edges import with_margins
-from ssal_core.learning.final_labels import ModelOutput
+from ssal_core.learning.events.edges import Habits, onset_of
+from ssal_core.learning.events.profiles import Profiles
+from ssal_core.learning.events.tuning import Tuning
 from ssal_core.learning.verdicts import THRESHOLD
 
-BRIDGED = 0.14  # a gap between two events, as a share of their lengths
 FAINTEST = 0.012  # the probability under which a candidate is not worth a place
 
 
@@ -20,7 +19,8 @@ class Sites:
     """The best candidate at each place where there is one, in the order of the timeline."""
 
     ids: np.ndarray
-    ranges: np.ndarray  # with the margins that people give
+    ranges: np.ndarray  # as people would draw them
+    focus: np.ndarray  # the point to show: the middle, or the onset of a lasting change
     chance: np.ndarray
     fit: np.ndarray
 
@@ -48,38 +48,24 @@ def choose(ranges: np.ndarray, chance: np.ndarray, fit: np.ndarray, least: float
 
 
 def decode(
-    ranges: np.ndarray, chance: np.ndarray, fit: np.ndarray, margins: np.ndarray, timeline: Timeline
+    ranges: np.ndarray,
+    profiles: Profiles,
+    chance: np.ndarray,
+    fit: np.ndarray,
+    habits: Habits,
+    timeline: Timeline,
+    tuning: Tuning,
 ) -> Sites:
-    ids = choose(ranges, chance, fit, FAINTEST)
-    series = timeline.series_at(ranges[ids, 0])
-    drawn = timeline.confine(with_margins(ranges[ids], margins), ranges[ids])
-    # A gap that is short beside the events on both sides of it is no recovery.
+    ids = choose(ranges, chance, fit**tuning.fit_power, FAINTEST)
+    series, lasting = timeline.series_at(ranges[ids, 0]), profiles.traits["lasting"][ids]
+    drawn = timeline.confine(habits.drawn(ranges[ids], profiles.folder[ids], lasting), ranges[ids])
+    # A gap that is short beside the incidents on both sides of it is no recovery.
     likely = np.flatnonzero(chance[ids] > THRESHOLD)
     left, right, lengths = likely[:-1], likely[1:], drawn[:, 1] - drawn[:, 0]
     gaps = drawn[right, 0] - drawn[left, 1]
-    bridged = (gaps > 0) & (gaps <= BRIDGED * (lengths[left] + lengths[right]))
+    bridged = (gaps > 0) & (gaps <= tuning.bridged * (lengths[left] + lengths[right]))
     bridged &= series[left] == series[right]
     drawn[left[bridged], 1] = drawn[right[bridged], 0]
-    return Sites(ids, drawn, chance[ids], fit[ids])
-
-
-def paint(
-    values: np.ndarray, sites: Sites, candidates: Candidates, chance: np.ndarray
-) -> ModelOutput:
-    """One series' sites as points. `chance` is that of each of its candidates."""
-    ranges, variable, related = (candidates[name] for name in ("range", "variable", "related"))
-    chance = chance / (1 + related)  # a broken relation does not tell which variable broke it
-    blame, score = np.zeros(values.shape, np.float32), np.zeros(len(values), np.float32)
-    flags = np.zeros(values.shape, bool)
-    lively = np.flatnonzero(chance > FAINTEST)
-    for index in lively[chance[lively].argsort()].tolist():
-        blame[slice(*ranges[index]), variable[index]] = chance[index]
-    for index in sites.chance.argsort().tolist():
-        part, own = slice(*sites.ranges[index]), variable[sites.ids[index]]
-        score[part] = sites.chance[index]
-        if sites.chance[index] > THRESHOLD:
-            flags[part] |= (blame[part] > THRESHOLD).mean(axis=0) >= 0.3
-            flags[part, own] |= not (related[sites.ids[index]] and flags[part].any(axis=1).all())
-    blank = np.isnan(values).all(axis=1)
-    flags[blank], score[blank], blame[blank] = False, 0, 0
-    return ModelOutput(flags, score, blame)
+    onset = onset_of(ranges[ids], lasting).clip(drawn[:, 0], drawn[:, 1] - 1)
+    focus = np.where(lasting != 0, onset, drawn.sum(axis=1) // 2)
+    return Sites(ids, drawn, focus, chance[ids], fit[ids])[lengths > 0]

@@ -1,19 +1,21 @@
 """What the answers say about the candidates that they touch."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy.special import expit
 
-from ssal_core.data.ranges import covered, members
+from ssal_core.data.ranges import covered, joined, members
+from ssal_core.learning.events.tuning import Tuning
 from ssal_core.learning.said import Said
 
-BACKGROUND, BACKGROUND_WEIGHT = 400, 6.0  # unanswered candidates, and their weight together
-CROWDING = 0.58  # candidates at one place are partly, but only partly, the same example
-SINGLED_OUT = 3
-ALONE = 0.08
+BACKGROUND = 300  # unanswered candidates
 SEEN = 0.6  # the share of a candidate that must be answered for it to count as normal
 GLANCE = 250  # or this many points, where a question shows only a part of a long one
+MATCHING = 0.3  # the overlap from which a range is about an incident or an answer
+LONE = 0.3  # the weight of an incident that may be a slip of the hand
+VERSIONS = 3  # of an incident, that count in full towards the fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +34,9 @@ class Coverage:
 
     @property
     def judged(self) -> np.ndarray:
-        seen = (self.anomalous > 0) | (self.normal >= np.minimum(SEEN * self.lengths, GLANCE))
-        return seen & (self.excluded == 0)
+        """Bad data is no incident, so what lies in it counts as normal."""
+        cleared = self.normal + self.excluded >= np.minimum(SEEN * self.lengths, GLANCE)
+        return cleared | (self.anomalous > 0)
 
     @property
     def spent(self) -> np.ndarray:
@@ -70,38 +73,56 @@ def overlap(start: np.ndarray, stop: np.ndarray, first: np.ndarray, last: np.nda
 class Examples:
     ids: np.ndarray
     anomalous: np.ndarray
-    weight: np.ndarray  # 1 for an event
-    match: np.ndarray  # its overlap with its event
+    weight: np.ndarray  # 1 for an incident
+    match: np.ndarray  # its overlap with its incident
     match_weight: np.ndarray
+
+    @classmethod
+    def of(cls, ids: np.ndarray, *columns: np.ndarray | float) -> Self:
+        return cls(ids, *(np.full(len(ids), each, np.float32) for each in columns))
+
+    def __getitem__(self, rows: np.ndarray | slice) -> Self:
+        return type(self)(**{name: array[rows] for name, array in vars(self).items()})
+
+    def __add__(self, more: Self) -> Self:
+        pairs = zip(vars(self).values(), vars(more).values(), strict=True)
+        return type(self)(*map(np.concatenate, pairs))
 
 
 def examples_of(
-    touched: Coverage, drawn: np.ndarray, said: Said, crowd: np.ndarray, prior: np.ndarray
+    touched: Coverage,
+    drawn: np.ndarray,
+    said: Said,
+    crowd: np.ndarray,
+    prior: np.ndarray,
+    tuning: Tuning,
 ) -> Examples:
     """`drawn` is how each touched candidate would be proposed, with the edges learned so far.
 
-    An event weighs 1 whatever its length, and that goes to the candidates that match it best.
+    An incident weighs 1 whatever its length, and that goes to the candidates that match it best.
     Spikes inside an outage are thus no examples of spikes, and one long drag floods nothing.
     """
     events, anomalous = said.events, 2 * touched.anomalous >= touched.lengths
-    weight, (match, match_weight) = crowd[touched.ids] ** -CROWDING, np.zeros((2, len(touched.ids)))
-    if len(said.normal):  # "normal" said of just this stretch is a clearer word than of a screenful
-        weight *= np.where(best_match(touched.ranges, said.normal)[1] >= 0.3, SINGLED_OUT, 1)
+    weight = crowd[touched.ids] ** -tuning.crowding
+    match, match_weight = np.zeros((2, len(touched.ids)))
+    if len(cleared := joined(np.r_[said.normal, said.excluded])):
+        singled_out = best_match(touched.ranges, cleared)[1] >= MATCHING
+        weight *= np.where(singled_out, tuning.singled_out, 1)
     if len(near := np.flatnonzero(touched.anomalous)):
         event, match[near] = best_match(drawn[near], events)
-        best = np.full(len(events), 0.3)  # an event that nothing matches teaches little
+        anomalous[near] |= match[near] > 0.5
+        best = np.full(len(events), MATCHING)  # an incident that nothing matches teaches little
         np.maximum.at(best, event, match[near])
         standing, inside = match[near] / best[event], anomalous[near]
         claim = standing**3 * inside
         share = claim / np.maximum(np.bincount(event, claim)[event], 1)
-        # An event unlike all others in length may be a slip, the more so if the prior sees nothing.
-        share *= np.where(_alone(events)[event], ALONE + expit(prior[touched.ids[near]]) / 2, 1)
+        # One unlike all others in length may be a slip, the more so if the prior sees nothing.
+        trust = LONE * (LONE + 2 * expit(prior[touched.ids[near]]))
+        share *= np.where(_alone(events)[event], trust, 1)
         weight[near] = np.where(inside, share, weight[near] * (1 - standing))
-        match_weight[near] = inside / np.maximum(np.bincount(event, inside)[event] / 3, 1)
-    kept = touched.judged
-    return Examples(
-        touched.ids[kept], anomalous[kept], weight[kept], match[kept], match_weight[kept]
-    )
+        versions = np.maximum(np.bincount(event, inside)[event] / VERSIONS, 1)
+        match_weight[near] = tuning.edges * inside / versions
+    return Examples.of(touched.ids, anomalous, weight, match, match_weight)[touched.judged]
 
 
 def _alone(events: np.ndarray) -> np.ndarray:
@@ -110,28 +131,19 @@ def _alone(events: np.ndarray) -> np.ndarray:
     return ordered.searchsorted(sizes + 1) - ordered.searchsorted(sizes - 1) == 1
 
 
-def with_background(examples: Examples, ids: np.ndarray, prior: np.ndarray) -> Examples:
+def background(unanswered: np.ndarray, prior: np.ndarray, tuning: Tuning) -> Examples:
     """A sample of the unanswered candidates, labelled by the prior, and each weighing little.
 
     It holds the model in place where candidates are many, so that a few answers of one kind
     change the verdict on what resembles them and not on everything.
     """
-    ids = ids[:: len(ids) // BACKGROUND + 1]
-    weight, none = np.full(len(ids), BACKGROUND_WEIGHT / BACKGROUND), np.zeros(len(ids))
-    return _both(examples, Examples(ids, expit(prior[ids]), weight, none, none))
+    ids = unanswered[:: len(unanswered) // BACKGROUND + 1]
+    return Examples.of(ids, expit(prior[ids]), tuning.background / BACKGROUND, 0, 0)
 
 
-def _both(first: Examples, second: Examples) -> Examples:
-    pairs = zip(vars(first).values(), vars(second).values(), strict=True)
-    return Examples(*map(np.concatenate, pairs))
-
-
-def with_vague(
-    examples: Examples, vague: np.ndarray, ranges: np.ndarray, prior: np.ndarray
-) -> Examples:
+def vague_examples(vague: np.ndarray, ranges: np.ndarray, prior: np.ndarray) -> Examples:
     """Where an answer gave no points, the likeliest candidate within it is the example."""
     inside = np.flatnonzero(2 * covered(vague, *ranges.T) > ranges[:, 1] - ranges[:, 0])
     inside = inside[np.argsort(-prior[inside], kind="stable")]
     _, first = np.unique(vague[:, 1].searchsorted(ranges[inside].mean(axis=1)), return_index=True)
-    ids, ones = inside[first], np.ones(len(first))
-    return _both(examples, Examples(ids, ones, ones, 0 * ones, 0 * ones))
+    return Examples.of(inside[first], 1, 1, 0, 0)

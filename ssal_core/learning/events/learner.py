@@ -1,4 +1,4 @@
-"""The event learner: it trains, decodes whole events and picks questions after each answer."""
+"""The event learner: it trains, decodes whole incidents and picks questions after each answer."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -10,16 +10,16 @@ import numpy as np
 from ssal_core.data.answers import Answer
 from ssal_core.data.ranges import Range, Span, as_list, between, covered, joined, touching
 from ssal_core.data.series import Series
-from ssal_core.features.candidates import find_candidates
-from ssal_core.features.candidates.piecing import candidates_of_grown, join_candidates
+from ssal_core.features.candidates import POINT_ODDS, find_candidates, join_candidates, some_of
+from ssal_core.features.candidates.piecing import candidates_of_grown
 from ssal_core.learning.events import questions
-from ssal_core.learning.events.covariance import likeness
-from ssal_core.learning.events.decoding import Sites, choose, decode, paint
-from ssal_core.learning.events.edges import with_margins
+from ssal_core.learning.events.decoding import Sites, choose, decode
 from ssal_core.learning.events.examples import overlap
 from ssal_core.learning.events.model import EventModel
+from ssal_core.learning.events.painting import paint
 from ssal_core.learning.events.survey import survey
 from ssal_core.learning.events.training import Trained, Trainer
+from ssal_core.learning.events.tuning import Tuning
 from ssal_core.learning.final_labels import ModelOutput
 from ssal_core.learning.learner import Description, Guesses, Learner, Origin, Question, Survey
 from ssal_core.learning.quality import Evidence, Quality
@@ -32,6 +32,7 @@ WORTH_PROPOSING = 0.1  # the probability from which a question's likeliest site 
 
 class EventLearner(Learner):
     learns_edges = True
+    tuning = Tuning()
     describe_grown = staticmethod(candidates_of_grown)
     join = staticmethod(join_candidates)
 
@@ -46,7 +47,7 @@ class EventLearner(Learner):
         return EventModel.from_arrays(arrays)
 
     def _begin(self) -> None:
-        self._trainer = Trainer(self.description, self.dataset, self.trainable)
+        self._trainer = Trainer(self.description, self.dataset, self.trainable, self.tuning)
         self._take(self._train(None))
 
     def _learn(self, answers: Sequence[Answer]) -> None:
@@ -61,8 +62,9 @@ class EventLearner(Learner):
         self._events = self._guesses(self._sites.flagged)
 
     def _decode(self, chance: np.ndarray, own: slice = slice(None)) -> Sites:
-        ranges, trained = self._trainer.ranges[own], self._trained
-        return decode(ranges, chance[own], trained.fit[own], trained.model.margins, self.timeline)
+        ranges, profiles = self._trainer.ranges[own], self._trainer.profiles[own]
+        fit, habits = self._trained.fit[own], self._trained.model.habits
+        return decode(ranges, profiles, chance[own], fit, habits, self.timeline, self.tuning)
 
     def questions(
         self, count: int = 1, avoid: Iterable[Span] = (), reopen: bool = False
@@ -75,7 +77,8 @@ class EventLearner(Learner):
         answered = np.array([timeline.positions[answer.series] for answer in self.answers], int)
         series = self._trainer.owner[self._sites.ids]
         asked, askable = np.bincount(answered, minlength=len(self.dataset)), self.trainable[series]
-        offer = questions.Offer.of(self._sites[askable], asked[series[askable]], self.said.events)
+        sites, asked = self._sites[askable], asked[series[askable]]
+        offer = questions.Offer.of(sites, asked, self.said.events, self.tuning)
 
         rng = np.random.default_rng([self.settings.seed, len(self.answers), len(self.skipped)])
         picked: list[Question] = []
@@ -127,8 +130,11 @@ class EventLearner(Learner):
         own = slice(*self._trainer.owner.searchsorted([position, position + 1]))
         sites = self._decode(chance, own)
         sites = replace(sites, ranges=sites.ranges - self.timeline.starts[position])
-        candidates = {name: array[own] for name, array in self.description.items()}
-        return paint(self.dataset[position].values, sites, candidates, chance[own])
+        first = self.timeline.starts[position] - position  # the timeline has spare points
+        values = self.dataset[position].values
+        candidates = some_of(self.description, own)
+        candidates[POINT_ODDS] = self.description[POINT_ODDS][first : first + len(values)]
+        return paint(values, sites, candidates, chance[own])
 
     def events(self) -> Guesses:
         return self._events
@@ -149,9 +155,11 @@ class EventLearner(Learner):
         if not match.any():
             return []
         best = (match * (1 + self._trained.chance)).argmax(keepdims=True)
-        drawn = timeline.confine(with_margins(ranges, self._trained.model.margins), ranges)
+        habits, shape = self._trained.model.habits, self._trainer.looks.shape
+        drawn = habits.drawn(ranges, profiles.folder, profiles.traits["lasting"])
+        drawn = timeline.confine(drawn, ranges)
         unanswered = covered(joined(timeline.place([example, *answered])), *drawn.T) == 0
-        alike = likeness(profiles[best], profiles)[0] * unanswered
+        alike = shape[best].nearness(shape)[0] * (unanswered & (drawn[:, 0] < drawn[:, 1]))
         ids = choose(drawn, alike, np.ones(len(alike)), 0)
         ids = ids[np.argsort(-alike[ids], kind="stable")[:count]]
         return [timeline.span(*each) for each in drawn[ids]]

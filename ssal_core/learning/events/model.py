@@ -1,65 +1,88 @@
-"""All that the answers have taught, as arrays that can judge any series."""
+"""All that the answers have taught, as arrays that can judge any series.
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Any, Self
+It holds examples by the names of their traits, and not what was fitted to them. So a file of it
+stays of use when the network, the kernels or the set of traits change.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy.special import expit
 
 from ssal_core.data.ranges import Timeline
 from ssal_core.data.series import Series
-from ssal_core.features.candidates import find_candidates
-from ssal_core.learning.events.covariance import covariance
-from ssal_core.learning.events.decoding import decode, paint
+from ssal_core.features.candidates import Candidates, find_candidates
+from ssal_core.learning.events.correction import corrected, count_anchors, fit_pulls
+from ssal_core.learning.events.covariance import Looks, covariance
+from ssal_core.learning.events.decoding import decode
+from ssal_core.learning.events.edges import Habits
+from ssal_core.learning.events.examples import Examples
+from ssal_core.learning.events.painting import paint
 from ssal_core.learning.events.profiles import Profiles, profiles_of
 from ssal_core.learning.events.self_training import PseudoLabels, self_trained
+from ssal_core.learning.events.tuning import Tuning
 from ssal_core.learning.final_labels import ModelOutput
+from ssal_core.parallel import on_one_core
+
+Arrays = Mapping[str, np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
 class EventModel:
-    anchors: Profiles
-    pulls: np.ndarray
-    margins: np.ndarray
+    profiles: Profiles  # of the examples
+    examples: Examples  # the most surprising first
+    habits: Habits
     pseudo: PseudoLabels
-    folders: np.ndarray  # the codes of those in the project
+    tuning: Tuning = field(default_factory=Tuning)
 
     def detect(self, series: Series) -> ModelOutput:
-        candidates = find_candidates([series])
-        profiles = profiles_of(candidates, [series])
-        if len(self.folders) == 1:  # a project of one kind of series takes any other for that kind
-            profiles = replace(profiles, folder=np.full_like(profiles.folder, self.folders[0]))
-        columns = (covariance(self.anchors[i : i + 1], profiles) for i in range(len(self.anchors)))
-        log_odds, fit = corrected(profiles, self.pulls, columns)
-        chance = expit(self_trained(self.pseudo, profiles, log_odds, candidates["series"]))
-        sites = decode(candidates["range"], chance, fit, self.margins, Timeline([series]))
+        return self.judge(series, find_candidates([series]))
+
+    @on_one_core
+    def judge(self, series: Series, candidates: Candidates) -> ModelOutput:
+        tuning = self.tuning
+        profiles = profiles_of(candidates, [series], tuning)
+        if len(self.habits.folders) == 1:  # a project of one kind takes any series for that kind
+            profiles = replace(profiles, folder=self.habits.folders.repeat(len(profiles)))
+        looks = Looks.of(profiles.with_only(self.profiles.traits), tuning)
+        anchors, pulls = self._fitted
+        log_odds, fit = corrected(profiles, pulls, covariance(anchors, looks, tuning))
+        chance = expit(self_trained(self.pseudo, looks, log_odds, tuning))
+        ranges, timeline = candidates["range"], Timeline([series])
+        sites = decode(ranges, profiles, chance, fit, self.habits, timeline, tuning)
         return paint(series.values, sites, candidates, chance)
 
+    @cached_property
+    def _fitted(self) -> tuple[Looks, np.ndarray]:
+        looks = Looks.of(self.profiles, self.tuning)
+        anchors = looks[: count_anchors(self.examples, self.profiles.prior)]
+        covariances = covariance(anchors, looks, self.tuning)
+        return anchors, fit_pulls(self.profiles, self.examples, covariances)
+
     def arrays(self) -> dict[str, np.ndarray]:
-        groups = {"anchor": self.anchors, "pseudo": self.pseudo.events}
-        named = {
-            f"{group}_{name}": a for group, rows in groups.items() for name, a in vars(rows).items()
+        verdicts = {name: array for name, array in vars(self.examples).items() if name != "ids"}
+        groups = {
+            "example": self.profiles.arrays(),
+            "verdict": verdicts,
+            "habit": vars(self.habits),
+            "pseudo": self.pseudo.profiles.arrays() | {"chance": self.pseudo.chance},
         }
-        own = {"pulls": self.pulls, "margins": self.margins, "folders": self.folders}
-        return named | own | {"chance": self.pseudo.chance, "trust": self.pseudo.trust}
+        return {f"{group}_{name}": a for group, own in groups.items() for name, a in own.items()}
 
     @classmethod
-    def from_arrays(cls, arrays: dict[str, Any]) -> Self:
-        anchors, events = (
-            Profiles(**{name: arrays[f"{group}_{name}"] for name in Profiles.__annotations__})
-            for group in ("anchor", "pseudo")
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        profiles, pseudo = Profiles.from_arrays(group(arrays, "example")), group(arrays, "pseudo")
+        return cls(
+            profiles,
+            Examples(np.arange(len(profiles)), **group(arrays, "verdict")),
+            Habits(**group(arrays, "habit")),
+            PseudoLabels(Profiles.from_arrays(pseudo), pseudo["chance"]),
         )
-        pseudo = PseudoLabels(events, arrays["chance"], arrays["trust"])
-        return cls(anchors, arrays["pulls"], arrays["margins"], pseudo, arrays["folders"])
 
 
-def corrected(
-    profiles: Profiles, pulls: np.ndarray, columns: Iterable[np.ndarray]
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each candidate's log-odds and fit, given each anchor's covariance with them."""
-    log_odds, fit = profiles.prior.copy(), profiles.fit.copy()
-    for (on_odds, on_fit), column in zip(pulls, columns, strict=True):
-        log_odds += on_odds * column
-        fit += on_fit * column
-    return log_odds, fit.clip(0.03, 1.1)
+def group(arrays: Arrays, name: str) -> dict[str, np.ndarray]:
+    parts = ((key.partition("_"), array) for key, array in arrays.items())
+    return {rest: array for (first, _, rest), array in parts if first == name}

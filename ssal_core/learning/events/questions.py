@@ -7,15 +7,13 @@ import numpy as np
 
 from ssal_core.data.ranges import Range, as_ranges, covered
 from ssal_core.learning.events.decoding import Sites
+from ssal_core.learning.events.tuning import Tuning
 from ssal_core.learning.verdicts import THRESHOLD
 
 WIDTH = 500  # points: as many as a person can judge at a glance
 REMNANT = 100  # points by which a question moves to reach the end of what is unanswered
-# What an answer is worth, where putting one event right is 1.
-WRONG_EDGES = 0.7  # for each share of an event that is drawn wrongly
-DOUBT = 0.5  # since an answer on a doubtful place teaches the model, too
-POINTS = 0.5  # how much points count beside events
-ASKED_BEFORE = 0.03  # each answer in a series counts against asking there again
+LONGEST = 5 * WIDTH  # a longer incident is worth no more
+SHUFFLE = 0.1  # the seed decides between questions whose worth differs by about this share
 MARGIN = 10  # points kept in view around the outermost site
 
 
@@ -28,12 +26,13 @@ class Offer:
     events: float  # expected in all, answered ones included
     points: float
     free: np.ndarray  # ranges on the timeline, each within one series
+    tuning: Tuning
 
     @classmethod
-    def of(cls, sites: Sites, asked: np.ndarray, answered: np.ndarray) -> "Offer":
+    def of(cls, sites: Sites, asked: np.ndarray, answered: np.ndarray, tuning: Tuning) -> "Offer":
         events = 1 + len(answered) + sites.chance.sum()
         points = 1 + np.diff(answered).sum() + sites.chance @ np.diff(sites.ranges)[:, 0]
-        return cls(sites, asked, events, points, as_ranges([]))
+        return cls(sites, asked, events, points, as_ranges([]), tuning)
 
     def within(self, free: np.ndarray) -> "Offer":
         inside = covered(free, self.middles, self.middles + 1) > 0
@@ -41,16 +40,19 @@ class Offer:
 
     @property
     def middles(self) -> np.ndarray:
-        return self.sites.ranges.sum(axis=1) // 2
+        return self.sites.focus
 
 
 def most_errors(offer: Offer, rng: np.random.Generator) -> Range:
     """The most expected errors, in events and in points alike, for each key and drag."""
-    chance, fit = offer.sites.chance, np.minimum(offer.sites.fit, 1)
+    chance, fit, tuning = offer.sites.chance, np.minimum(offer.sites.fit, 1), offer.tuning
     flagged, lengths = chance > THRESHOLD, np.diff(offer.sites.ranges)[:, 0]
-    errors = np.where(flagged, 1 - chance + WRONG_EDGES * chance * (1 - fit), chance)
-    errors += DOUBT * chance * (1 - chance)
-    worth = errors * (1 / offer.events + POINTS * np.minimum(lengths, 5 * WIDTH) / offer.points)
+    missed = THRESHOLD * (chance / THRESHOLD) ** (1 / tuning.hope)
+    errors = np.where(flagged, 1 - chance + tuning.wrong_edges * chance * (1 - fit), missed)
+    errors += tuning.doubt * chance * (1 - chance)
+    worth = errors * (
+        1 / offer.events + tuning.points * np.minimum(lengths, LONGEST) / offer.points
+    )
     drags = chance * np.where(flagged, 1 - chance * fit, 1)
 
     order = np.argsort(offer.middles, kind="stable")
@@ -61,8 +63,8 @@ def most_errors(offer: Offer, rng: np.random.Generator) -> Range:
     first, last = np.arange(len(order)), middles.searchsorted(ends)
     worth, drags = (np.r_[0, each[order].cumsum()] for each in (worth, drags))
     gain = (worth[last] - worth[first]) / (1 + drags[last] - drags[first])
-    gain /= 1 + ASKED_BEFORE * offer.asked[order]
-    best = (gain * np.exp(0.1 * rng.normal(size=len(gain)))).argmax()
+    gain /= 1 + tuning.asked_before * offer.asked[order]
+    best = (gain * np.exp(SHUFFLE * rng.normal(size=len(gain)))).argmax()
     return int(middles[best]), int(middles[last[best] - 1]) + 1
 
 

@@ -1,0 +1,69 @@
+"""A lesson stays where it belongs: with its folder, its kind, and cases no more blatant."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from ssal_core import Labeler
+from ssal_core.data.series import runs
+from tests.learning.signals import daily, dated
+from tests.learning.teaching import flags, found, learner_on, marked
+
+
+def spiky(rng, row):
+    column = daily(rng)
+    column[row] += 80
+    return column
+
+
+def test_the_margins_of_one_folder_do_not_reach_another():
+    rng = np.random.default_rng(0)
+    names = [f"{folder}/s{index}" for folder in ("wide", "exact") for index in range(5)]
+    learner = learner_on([spiky(rng, 2000) for _ in names], names)
+    taught = learner.taught([marked(name, 1997, 2004) for name in names[:4]])
+    assert runs(flags(taught, "wide/s4")).tolist() == [[1997, 2004]]
+    assert runs(flags(taught, "exact/s4")).tolist() == [[2000, 2001]]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_one_answer_settles_whether_a_lasting_change_is_labelled_only_at_its_onset(seed):
+    rng, onsets = np.random.default_rng(seed), [1000, 1150, 1080, 1250, 1200]
+    columns = [rng.normal(50, 2, 1500) + 25 * (np.arange(1500) >= onset) for onset in onsets]
+    learner = learner_on(columns, ["a/s0", "a/s1", "a/s2", "a/s3", "b/s4"])
+    shown = marked("a/s0", 750, 1500)
+    at_onset = learner.taught([replace(shown, ranges=((1000, 1001),))])
+    for index in (1, 2, 3):
+        assert runs(flags(at_onset, f"a/s{index}")).tolist() == [[onsets[index], onsets[index] + 1]]
+    assert runs(flags(at_onset, "b/s4")).tolist() == [[1200, 1500]]
+    whole = learner.taught([replace(shown, ranges=((1000, 1500),))])
+    assert runs(flags(whole, "a/s3")).tolist() == [[1250, 1500]]
+
+
+def test_normal_said_of_many_modest_bumps_does_not_excuse_a_blatant_one():
+    rng, columns, bumps = np.random.default_rng(0), [], []
+    for index in range(6):
+        columns.append(daily(rng))
+        for start in 700 * np.arange(5) + rng.integers(100, 500, 5):
+            columns[-1][start : start + 30] += rng.uniform(15, 30)
+            bumps.append((f"s{index}", start, start + 30))
+    taught = learner_on(columns).taught([marked(*bump, anomalous=False) for bump in bumps[:25]])
+    assert found(taught, bumps[25:]) == 0
+    later = columns[0].copy()
+    later[3800:3830] += 400
+    series = replace(taught.dataset[0], values=later[:, None])
+    assert runs(taught.model().detect(series).flags[:, 0]).tolist() == [[3800, 3830]]
+
+
+def test_a_type_goes_to_incidents_like_its_own_on_the_same_variable():
+    rng, frames = np.random.default_rng(0), {}
+    for name in ("s0", "s1"):
+        frame = dated(daily(rng)).to_frame("flow").assign(heat=daily(rng))
+        frame.iloc[500, 0] += 300
+        frame.iloc[1500, 1] += 300
+        frame.iloc[2500:2700, 0] = 0
+        frames[name] = frame
+    labeler = Labeler(frames)
+    labeler.mark("s0", 500, 501, type="surge")
+    events = labeler.events().query("series == 's1'")
+    assert events["type"].tolist() == ["surge", "", ""]

@@ -1,0 +1,84 @@
+"""The judge of stretches: its examples, its layers and how it is fitted."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor
+from torch.nn import functional
+
+from ssal_core.data.series import runs
+from ssal_core.features.candidates.network import trait_table
+from ssal_core.features.candidates.search import described
+from ssal_core.learning.events.examples import overlap
+from training.examples import seen
+from training.recordings import Recording
+from training.unet import Layers, fit
+
+HIDDEN = (64, 32)
+STEPS, BATCH, RATE = 3000, 1024, 0.003
+BLUR = 0.1  # noise on the traits, so that it strays less on data unlike its examples
+MOST_STRETCHES = 150  # a recording with more counts for no more
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts:
+    """A row for each stretch."""
+
+    traits: np.ndarray
+    anomalous: np.ndarray
+    match: np.ndarray  # its overlap with its incident
+    weight: np.ndarray
+
+
+def verdicts_on(recordings: Iterable[Recording]) -> Verdicts:
+    """By the network that is in use."""
+    parts = [vars(_of_one(recording)).values() for recording in recordings]
+    return Verdicts(*(np.concatenate(each, dtype=np.float32) for each in zip(*parts, strict=True)))
+
+
+def _of_one(recording: Recording) -> Verdicts:
+    readings, _, core, margin = seen(recording)
+    _, stretches, traits = described(readings)
+    start, stop = stretches.start[:, None], stretches.stop[:, None]
+    # Margins are learned from answers, so an incident is as right without its margin as with it.
+    incidents = np.r_[runs(core), runs(core | margin)]
+    match = overlap(start, stop, *incidents.T).max(axis=1, initial=0)
+    inside = stretches.inside(np.r_[0, (core | margin).cumsum()])
+    # The many stretches within one long incident are not as many incidents.
+    weight = stretches.crowd**-0.5 * np.where(inside > 0, np.minimum(0.1 + 3 * match, 1), 1)
+    weight *= min(1, MOST_STRETCHES / len(match)) ** 0.5
+    return Verdicts(trait_table(traits), inside >= 0.5, match, weight)
+
+
+class Judge(Layers):
+    def __init__(self, traits: int) -> None:
+        first, second = HIDDEN
+        super().__init__(
+            {"read": (1, traits, first), "weigh": (1, first, second), "verdict": (1, second, 2)}
+        )
+
+    def forward(self, traits: Tensor) -> Tensor:
+        def layer(name: str, signal: Tensor) -> Tensor:
+            return signal @ self.arrays[name] + self.arrays[f"{name}_bias"]
+
+        return layer("verdict", layer("weigh", layer("read", traits).relu()).relu())
+
+
+def fitted_judge(rng: Generator, verdicts: Verdicts) -> Judge:
+    judge = Judge(verdicts.traits.shape[1])
+    blur = torch.from_numpy(BLUR * verdicts.traits.std(axis=0))
+
+    def loss() -> Tensor:
+        rows = rng.integers(len(verdicts.weight), size=BATCH)
+        traits, anomalous, match, weight = (
+            torch.from_numpy(array[rows]) for array in vars(verdicts).values()
+        )
+        odds, fit_odds = judge(traits + blur * torch.randn_like(traits)).T
+        error = functional.binary_cross_entropy_with_logits
+        return error(odds, anomalous, weight) + error(fit_odds, match, weight * anomalous)
+
+    fit(judge, loss, STEPS, RATE)
+    return judge

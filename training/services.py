@@ -1,0 +1,71 @@
+"""Signals of services whose troubles are frequent, slight or very long."""
+
+import numpy as np
+from numpy.random import Generator
+from scipy.ndimage import uniform_filter1d
+
+from training.machines import Recording
+from training.shapes import between, cycle, swell, wander
+
+
+def flaky(rng: Generator) -> Recording:
+    """A rate that leaps again and again, for unequal times and at no set pace."""
+    length, tail = int(between(rng, 400, 8000)), between(rng, 0.05, 0.6)
+    log = tail * wander(rng, length, between(rng, 0.2, 3))
+    log += between(rng, 0.02, 0.4) * cycle(rng, length, rng.choice([24, 24, 96, 288]))
+    values, labels = np.exp(log), np.zeros(length, bool)
+    usual, variety = between(rng, 1, min(30, length / 60)), rng.choice([0.1, 0.5, 0.9])
+    height = np.quantile(values, 0.995) * between(rng, 0.7, 20)
+    for _ in range(int(between(rng, 4, min(35, 0.15 * length / usual)))):
+        size = min(int(usual * np.exp(0.7 * rng.normal())) + 1, length // 10)
+        span = slice(first := rng.integers(length - size), first + size)
+        course = rng.choice([np.ones(size), np.hanning(size + 2)[1:-1] ** 0.5])
+        course *= np.exp(variety * (rng.normal() + 0.3 * wander(rng, size, 2)))
+        values[span] += height * course
+        labels[span] |= height * course.max() > 2 * tail + 0.3
+    return values, labels
+
+
+def glitching(rng: Generator) -> Recording:
+    """A large, clean swing with glitches that are small beside it, but plain beside its noise."""
+    period = rng.choice([48, 96, 288, 288, 1440])
+    length = int(min(period * between(rng, 6, 40), 12_000))
+    values = _days(rng, length, period)
+    noise = between(rng, 0.001, 0.04) * values ** rng.uniform(0, 1)
+    values += noise * uniform_filter1d(rng.standard_t(12, length), rng.choice([1, 1, 3]))
+    values += between(rng, 0.002, 0.04) * uniform_filter1d(wander(rng, length, period / 20), 9)
+    labels, size = np.zeros(length, bool), between(rng, 6, 25)
+    for _ in range(rng.choice([0, 2, 5, 10, 20, 35])):
+        points = rng.choice([1, 1, 2, 3, 6])
+        span = slice(first := rng.integers(length - points), first + points)
+        values[span] += rng.choice([-1, -1, 1]) * (noise[span] + 0.002) * size * between(rng, 1, 2)
+        labels[span] = True
+    return values, labels
+
+
+def long_trouble(rng: Generator) -> Recording:
+    """It falls away or surges all at once, for up to half of the time, and then recovers."""
+    period = rng.choice([24, 96, 120, 288, 1440])
+    length = int(min(period * between(rng, 6, 30), 15_000))
+    values, labels = _days(rng, length, period), np.zeros(length, bool)
+    size = int(length * between(rng, 0.02, 0.5))
+    span = slice(first := rng.integers(length // 10, int(0.9 * length) - size + 1), first + size)
+    if rng.random() < 0.8:
+        factor = between(rng, 1.8, 10) ** rng.choice([-1, -1, 1])
+        stuck_low = values.min() + (values[span] - values.min()) * rng.uniform(0, 0.3)
+        shows = size > period / 3 and np.mean(values[span] / stuck_low) > 1.7
+        values[span] = stuck_low if shows and rng.random() < 0.4 else values[span] * factor
+        labels[span] = True
+    values *= np.exp(between(rng, 0.01, 0.2) * wander(rng, length, between(rng, 0.2, 3)))
+    if rng.random() < 0.5:
+        for first in rng.integers(length, size=rng.integers(1, 8)):
+            spike = slice(first, first + rng.choice([1, 2, 5]))
+            values[spike] += np.quantile(values, 0.9) * between(rng, 0.8, 3)
+            labels[spike] = True
+    return values, labels
+
+
+def _days(rng: Generator, length: int, period: int) -> np.ndarray:
+    """About 1 high, and positive."""
+    log = between(rng, 0.15, 1) * cycle(rng, length, period).clip(-2.5, 2)
+    return np.exp(log + between(rng, 0.02, 0.15) * swell(rng, length, period))
