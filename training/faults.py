@@ -71,7 +71,7 @@ def _fault(
             shape = cycle(rng, len(own) + 8, max(beat * between(rng, 0.15, 2), 4))[8:]
             return middle + extent * (between(rng, 0.1, 0.6) * shape + rng.choice([0, 0.3]) * sign)
         case "ramp":
-            steps = rng.choice([len(own), len(own), rng.integers(3, 9)])
+            steps = rng.choice([len(own), len(own), int(rng.integers(3, 9))])
             return (
                 own + sign * extent * between(rng, 0.7, 8) * (time * steps // len(own) + 1) / steps
             )

@@ -17,8 +17,8 @@ from training.shapes import between
 
 # How common each family is. The rest follow a calendar.
 FAMILIES = {
-    **{machine: 0.31 * share for machine, share in MACHINES.items()},
-    generate: 0.21,
+    **{machine: 0.29 * share for machine, share in MACHINES.items()},
+    generate: 0.195,
     rhythms.beats: 0.1,
     rhythms.ringing: 0.02,
     rhythms.states: 0.06,
@@ -26,6 +26,8 @@ FAMILIES = {
     services.flaky: 0.04,
     services.glitching: 0.03,
     services.long_trouble: 0.04,
+    services.growing: 0.015,
+    services.scaled_by_hand: 0.02,
 }
 
 

@@ -65,6 +65,29 @@ def long_trouble(rng: Generator) -> Recording:
     return values, labels
 
 
+def growing(rng: Generator) -> Recording:
+    """It grows by a steady share, and its noise grows with it."""
+    length, noise = int(between(rng, 60, 4000)), between(rng, 0.003, 0.1)
+    log = np.linspace(0, between(rng, 0.5, 4), length) + noise * rng.normal(size=length)
+    log += rng.choice([0, between(rng, 0.02, 0.3)]) * cycle(rng, length, rng.choice([7, 12, 24]))
+    labels = np.zeros(length, bool)
+    labels[rng.integers(length, size=rng.choice([0, 0, 1, 3]))] = True
+    return np.exp(log + labels * rng.choice([-1, 1]) * (0.1 + noise * between(rng, 6, 30))), labels
+
+
+def scaled_by_hand(rng: Generator) -> Recording:
+    """A setting or a count of machines, which wanders by small steps. Only a leap is a fault."""
+    steps, dwell = int(between(rng, 15, 150)), between(rng, 10, 150)
+    stays = np.ceil(dwell * rng.uniform(rng.choice([0.05, 0.4]), 1.6, steps)).astype(int)
+    values = rng.integers(-2, 3, steps).cumsum().repeat(stays) + rng.choice([0.0, 30.0])
+    labels = np.zeros(len(values), bool)
+    if rng.random() < 0.3:
+        span = slice(first := rng.integers(len(values)), first + int(between(rng, 1, 3 * dwell)))
+        values[span] += rng.choice([-1, 1]) * between(rng, 8, 40)
+        labels[span] = True
+    return values, labels
+
+
 def _days(rng: Generator, length: int, period: int) -> np.ndarray:
     """About 1 high, and positive."""
     log = between(rng, 0.15, 1) * cycle(rng, length, period).clip(-2.5, 2)

@@ -5,8 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ssal_core import Labeler
-from ssal_core.data.series import runs
+from ssal_core.data.answers import Answer
+from ssal_core.data.ranges import meet
+from ssal_core.data.read import read_data
+from ssal_core.data.series import UNTYPED, runs
+from ssal_core.project.project import Project
+from ssal_core.project.snapshot import Snapshot
+from ssal_core.project.workspace import Workspace
 from tests.learning.signals import daily, dated
 from tests.learning.teaching import flags, found, learner_on, marked
 
@@ -56,14 +61,39 @@ def test_normal_said_of_many_modest_bumps_does_not_excuse_a_blatant_one():
 
 
 def test_a_type_goes_to_incidents_like_its_own_on_the_same_variable():
-    rng, frames = np.random.default_rng(0), {}
-    for name in ("s0", "s1"):
+    rng, frames = np.random.default_rng(0), []
+    for _ in range(2):
         frame = dated(daily(rng)).to_frame("flow").assign(heat=daily(rng))
         frame.iloc[500, 0] += 300
         frame.iloc[1500, 1] += 300
         frame.iloc[2500:2700, 0] = 0
-        frames[name] = frame
-    labeler = Labeler(frames)
-    labeler.mark("s0", 500, 501, type="surge")
-    events = labeler.events().query("series == 's1'")
-    assert events["type"].tolist() == ["surge", "", ""]
+        frames.append(frame)
+    learner = learner_on(frames).taught([replace(marked("s0", 500, 501), type="surge")])
+    labels = Snapshot(learner.dataset, tuple(learner.answers), learner).labelling("s1").labels
+    assert [labels.types[code - 1] for code in labels.codes[[500, 1500, 2600]]] == [
+        "surge",
+        UNTYPED,
+        UNTYPED,
+    ]
+
+
+def test_after_straight_fills_are_marked_as_bad_data_the_others_are_not_asked_about(tmp_path):
+    rng, fills = np.random.default_rng(0), []
+    for index in range(8):
+        column, start = daily(rng), 300 + 410 * index
+        column[start : start + 150 + 20 * index] = np.nan
+        frame = dated(column).interpolate().rename("value").rename_axis("time")
+        frame.to_csv(tmp_path / f"s{index}.csv")
+        fills.append((f"s{index}", start, start + 150 + 20 * index))
+    project = Project.create(tmp_path / "work.ssal", "Work", read_data(tmp_path))
+    project.configure(replace(project.settings, holdout=0))
+    workspace = Workspace(project)
+
+    def proposed():
+        questions = workspace.current().learner.questions(10)
+        spans = [(each.series, *own) for each in questions for own in each.proposed]
+        return sum(any(meet(fill, span) for span in spans) for fill in fills[3:])
+
+    assert proposed() >= 3
+    project.log.add([Answer(*fill, "excluded", purpose="review") for fill in fills[:3]])
+    assert proposed() == 0

@@ -21,7 +21,8 @@ from ssal_core.parallel import Progress, no_progress, on_one_core
 TRAITS = (
     *("sign", "peak_local", "peak_near", "peak_wide", "peak_ratio", "weight_season"),
     *("weight_level", "rise_wide", "change", "contrast", "lead_peak_wide", "lead_area"),
-    *("peers_peak_wide", "zero", "still", "straight", "roughness", "step", "at_end", "lasting"),
+    *("peers_peak_wide", "zero", "still", "straight", "roughness", "step"),
+    *("at_start", "at_end", "lasting"),
 )
 # Arrays with a row for each candidate, in the order of their series and starts:
 #   series, variable   positions in the data set and in the series

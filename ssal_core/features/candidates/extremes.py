@@ -6,16 +6,17 @@ from ssal_core.data.series import runs
 from ssal_core.features.residual.robust import quantile
 
 FAR = 1.9  # times as far from the median as every other reading
+OFF_SEASON = 3  # the same for departures from the season, which are less sure
 TOWERING = 10  # the same, from which all the others would look alike beside them
 FURTHEST = 100  # no more counts
 MOST_FAR, MOST_TOWERING = 0.15, 0.03  # as shares of the readings
 MOST_PLACES = 3  # what happens more often may be a routine, which is for the network to judge
 
 
-def blatancy(values: np.ndarray) -> np.ndarray:
+def blatancy(values: np.ndarray, far: float = FAR) -> np.ndarray:
     """For each reading, the least log-odds that it is anomalous; −∞ for all but the far-off."""
     least = np.full(len(values), -np.inf, np.float32)
-    for beyond, times in _gaps(values, MOST_FAR, FAR):
+    for beyond, times in _gaps(values, MOST_FAR, far):
         places = runs(beyond)
         if len(places) <= MOST_PLACES:
             for start, stop in places:  # surer the further off it is, and the longer it stays

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
@@ -69,7 +68,7 @@ def trait_table(traits: dict[str, np.ndarray]) -> np.ndarray:
 
 def _pooled(signal: np.ndarray) -> np.ndarray:
     parts = np.ascontiguousarray(signal.reshape(-1, SHRINK, signal.shape[1]).swapaxes(0, 1))
-    return np.hstack([parts.max(axis=0), parts.sum(axis=0) / SHRINK])
+    return np.concatenate([parts.max(axis=0), parts.sum(axis=0) / SHRINK], axis=1)
 
 
 def _layer(name: str, signal: np.ndarray) -> np.ndarray:
@@ -78,7 +77,8 @@ def _layer(name: str, signal: np.ndarray) -> np.ndarray:
     if reach := len(matrix) // channels // 2:
         padded = np.zeros((count + 2 * reach, channels), np.float32)
         padded[reach:-reach] = signal
-        signal = as_strided(padded, (count, len(matrix)), padded.strides).copy()
+        # Rows that overlap in memory: each is one reading with its neighbours.
+        signal = np.ndarray((count, len(matrix)), np.float32, padded, 0, padded.strides).copy()
     result = signal @ matrix
     result += weights()[f"{name}_bias"]
     return result

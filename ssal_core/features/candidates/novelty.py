@@ -17,6 +17,7 @@ LEVEL_KEPT = 0.3  # the share of its own level that stays in a stretch's shape
 BLOCKS, EARLY_BLOCKS = 16, 5
 MOST_IN_A_BLOCK = 128  # stretches to match with
 MOST_ASKED = 2000  # stretches to find matches for
+CACHED = 100_000  # distances, about as many as stay in the processor's cache
 
 
 def novelty(values: np.ndarray) -> np.ndarray:
@@ -34,17 +35,14 @@ def novelty(values: np.ndarray) -> np.ndarray:
 def _at_width(sums: np.ndarray, width: int) -> np.ndarray:
     length = sums.shape[1] - 1
     last = length - width
-    stride = max(width // 4, length // MOST_ASKED)
-    asked = (np.arange(0, length, stride) + (stride - width) // 2).clip(0, last)
+    stride = max(width // 2, length // MOST_ASKED)
+    asked = np.arange(0, length, stride) + (stride - width) // 2
+    asked = np.minimum(np.maximum(asked, 0), last)
     in_a_block = min(MOST_IN_A_BLOCK, last * CELLS // width // BLOCKS)
-    offered = np.linspace(0, last, BLOCKS * in_a_block).astype(int)
+    offered = np.arange(BLOCKS * in_a_block) * last // (BLOCKS * in_a_block - 1)
 
-    own, others = np.split(_shapes(sums, np.r_[asked, offered], width), [len(asked)], axis=1)
-    # With one more row, a single product gives the squared distance less the stretch's own square.
-    weights = np.vstack([-2 * others, np.square(others).sum(axis=0)]).T
-    extended = np.vstack([own, np.ones(len(asked), np.float32)])
-    squares = np.array([(block @ extended).min(axis=0) for block in np.split(weights, BLOCKS)])
-    squares = np.maximum(squares + np.square(own).sum(axis=0), 0)
+    shapes = _shapes(sums, np.concatenate([asked, offered]), width)
+    squares = _nearest_in_blocks(shapes[:, : len(asked)], shapes[:, len(asked) :])
 
     firsts, lasts = offered[::in_a_block, None], offered[in_a_block - 1 :: in_a_block, None]
     squares[(firsts < asked + width) & (lasts + width > asked)] = np.inf
@@ -57,14 +55,27 @@ def _at_width(sums: np.ndarray, width: int) -> np.ndarray:
     return np.log((distances + floor) / (typical + floor)).repeat(stride, axis=1)[:, :length]
 
 
+def _nearest_in_blocks(own: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """BLOCKS × own shapes: the least squared distance to the others in that block."""
+    # With one more row, a single product gives the squared distance less the stretch's own square.
+    weights = np.concatenate([-2 * others, np.square(others).sum(axis=0, keepdims=True)]).T
+    extended = np.concatenate([own, np.ones_like(own[:1])])
+    blocks = weights.reshape(BLOCKS, -1, len(extended))
+    at_once = max(CACHED // (blocks.shape[1] * own.shape[1]), 1)
+    nearest = [
+        (blocks[at : at + at_once] @ extended).min(axis=1) for at in range(0, BLOCKS, at_once)
+    ]
+    return np.maximum(np.concatenate(nearest) + np.square(own).sum(axis=0), 0)
+
+
 def _shapes(sums: np.ndarray, starts: np.ndarray, width: int) -> np.ndarray:
     """A column for each stretch."""
 
     def means(running: np.ndarray, cells: int) -> np.ndarray:
         size = width // cells
         moving = ((running[size:] - running[:-size]) / size).astype(np.float32)
-        return moving[starts + size * np.arange(cells)[:, None]]
+        return moving.take(starts + np.arange(0, width, size)[:, None])
 
     outline = means(sums[0], CELLS)
     outline -= (1 - LEVEL_KEPT) * outline.mean(axis=0)
-    return np.vstack([outline, means(sums[1], ROUGH_CELLS) * (CELLS / ROUGH_CELLS) ** 0.5])
+    return np.concatenate([outline, means(sums[1], ROUGH_CELLS) * (CELLS / ROUGH_CELLS) ** 0.5])

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from scipy.ndimage import minimum_filter1d
 
-from ssal_core.features.candidates.deviations import Deviations, find_deviations
-from ssal_core.features.candidates.extremes import blatancy, towering
+from ssal_core.features.candidates.deviations import UNMATCHED, Deviations, find_deviations
+from ssal_core.features.candidates.extremes import OFF_SEASON, blatancy, towering
 from ssal_core.features.candidates.inputs import inputs_of, stacked
 from ssal_core.features.candidates.network import judge_stretches, score_readings
 from ssal_core.features.candidates.readings import Readings
@@ -49,11 +50,13 @@ def search(readings: Readings) -> Iterator[Found]:
 
 def described(readings: Readings) -> tuple[np.ndarray, Stretches, Traits]:
     """Each reading's log-odds, the stretches, and all that the judge is told of them."""
-    deviations, least = find_deviations(readings), blatancy(readings.values)
+    deviations = find_deviations(readings)
+    least = np.maximum(
+        blatancy(readings.values), blatancy(deviations.signed[UNMATCHED], OFF_SEASON)
+    )
     log_odds = np.maximum(_scored(deviations), least)
     if len(readings) >= LONG:
-        overview = median_of_seven(_scored(find_deviations(readings.coarsened(GRAIN))))
-        log_odds = np.maximum(log_odds, overview.repeat(GRAIN)[: len(readings)])
+        log_odds = np.logaddexp(log_odds, _overview(readings))
     stretches = Stretches(find_stretches(deviations, log_odds), len(log_odds))
     traits = traits_of(deviations, stretches) | network_traits(log_odds, stretches)
     traits["blatancy"] = stretches.inside(np.r_[0, np.maximum(least, 0).cumsum()])
@@ -62,6 +65,12 @@ def described(readings: Readings) -> tuple[np.ndarray, Stretches, Traits]:
 
 def _scored(deviations: Deviations) -> np.ndarray:
     return score_readings(stacked(inputs_of(deviations)))
+
+
+def _overview(readings: Readings) -> np.ndarray:
+    """Log-odds of long incidents. It stops short of their edges, which means would blur."""
+    coarse = median_of_seven(_scored(find_deviations(readings.coarsened(GRAIN))))
+    return minimum_filter1d(coarse, 3).repeat(GRAIN)[: len(readings)]
 
 
 def _in_parts(readings: Readings, end: int | None = None) -> Iterator[Found]:

@@ -16,6 +16,7 @@ Traits = dict[str, np.ndarray]
 AROUND = 40  # readings to each side, beyond three times a stretch's length, are its surroundings
 SHORTEST_LASTING = 24  # readings
 LASTING_STEP = 0.6  # the share of a change that must remain after its stretch
+SAMPLED_MEANS = 100
 AS_STRIKING = 0.35  # a rival is a peer from this far under a stretch's own trait
 
 
@@ -87,7 +88,7 @@ def traits_of(deviations: Deviations, stretches: Stretches) -> Traits:
         "at_end": stretches.stop >= stretches.readings - stretches.edge,
     }
     traits |= _against_the_rest(signed[LEVEL].astype(float), stretches, sign)
-    traits["lasting"] = _lasting(traits, length)
+    traits["lasting"] = _lasting(traits, stretches, sums[LEVEL])
     area = np.log(length) / 2 + np.log(0.3 + np.abs(means[shifts]).max(axis=0))
     return traits | stretches.rivalled("peak_wide", peaks[WIDE]) | stretches.rivalled("area", area)
 
@@ -140,16 +141,19 @@ def _against_the_rest(level: np.ndarray, stretches: Stretches, sign: np.ndarray)
     }
 
 
-def _lasting(traits: Traits, length: np.ndarray) -> np.ndarray:
+def _lasting(traits: Traits, stretches: Stretches, sums: np.ndarray) -> np.ndarray:
     """1 where things changed for good at its start, −1 where they did at its stop, or else 0."""
-    stays = traits["at_end"] | (traits["step"] > LASTING_STEP)
-    return np.where(traits["at_start"], -1, stays) * (length >= SHORTEST_LASTING)
+    long = stretches.length >= SHORTEST_LASTING
+    own = stretches.inside(sums)
+    before, after = stretches.beside(sums, stretches.length + 2 * SHORTEST_LASTING)
+    stays = np.abs(after - own) < (1 - LASTING_STEP) * np.abs(before - own)
+    return np.where(long & traits["at_start"], -1, stays | (long & traits["at_end"]))
 
 
 def _spread_of_means(sums: np.ndarray, length: np.ndarray) -> np.ndarray:
     """How much a mean over `length` readings usually strays: views × stretches."""
     readings = sums.shape[1] - 1
     widths = np.minimum(4 ** np.arange(6), max(readings // 8, 1))[:, None]
-    firsts = (np.linspace(0, 1, 150) * (readings - widths)).astype(int)
+    firsts = np.arange(SAMPLED_MEANS + 1) * (readings - widths) // SAMPLED_MEANS
     spreads = np.log(spread((sums[:, firsts + widths] - sums[:, firsts]) / widths)[..., 0] + 0.02)
     return np.exp([np.interp(np.log2(length) / 2, np.arange(6), each) for each in spreads])

@@ -13,7 +13,7 @@ from ssal_core.data.clock import DAY_SECONDS
 from ssal_core.learning.events.profiles import Profiles
 from ssal_core.learning.events.tuning import Tuning
 
-FLAGS = ("sign", "zero", "still", "straight", "step", "at_end", "lasting")
+FLAGS = ("sign", "zero", "still", "straight", "step", "at_start", "at_end", "lasting")
 LARGEST = 12  # of a trait
 KIND_NARROWER = 1.5  # a kind has only three traits, so each must agree more closely
 BRIEF = DAY_SECONDS / 4  # up to this length, a candidate has a time of day
@@ -93,7 +93,6 @@ def covariance(these: Looks, those: Looks, tuning: Tuning) -> np.ndarray:
 
     in_series = tuning.prior_in_series * these.prior.nearness(those.prior)
     in_series += tuning.kind_in_series * kind + tuning.shape_in_series * shape
-    in_series += tuning.twin_in_series * twin
     if own.variable.any():  # one sensor, over several runs, is much like one series
         total += in_series * ((own.variable[:, None] == others.variable) & (others.variable > 0))
     total += in_series * (own.series[:, None] == others.series)

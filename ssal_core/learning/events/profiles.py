@@ -58,7 +58,7 @@ _FACTS = [name for name in Profiles.__annotations__ if name != "traits"]
 
 def profiles_of(candidates: Candidates, dataset: Sequence[Series], tuning: Tuning) -> Profiles:
     owner, (start, stop) = candidates["series"], candidates["range"].T
-    prior = tuning.boldness * candidates["prior"] - tuning.caution
+    prior = np.maximum(candidates["prior"], tuning.dismissal * candidates["prior"])
     began, ended = np.zeros((2, len(owner)))
     variable = np.zeros(len(owner), np.uint32)
     outside = np.zeros(len(owner), np.float32)

@@ -5,34 +5,32 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Tuning:
-    # The prior: the judge's log-odds, times `boldness`, less `caution`.
-    boldness: float = 0.9
-    caution: float = 0.3
+    # The judge is too quick to dismiss on real data, so its log-odds below 0 are multiplied by this.
+    dismissal: float = 0.7
 
     # The difference in a trait at which two candidates are no longer much alike.
     size_reach: float = 1.8  # in the logarithm of the length
     prior_reach: float = 4.0  # in log-odds
-    unlikely_share: float = 1.0  # how much of a difference counts between priors below 0
+    unlikely_share: float = 0.6  # how much of a difference counts between priors below 0
     trait_reach: float = 4.0  # in the other traits' own units
     flag_reach: float = 2.5  # in those that are a yes or a no
 
     # Variances, in log-odds, of what answers can teach about the series of one folder:
-    kind_in_folder: float = 1.0  # "those of this length, direction and prior are anomalous"
-    shape_in_folder: float = 2.0  # "those like this in every trait are"
-    twin_in_folder: float = 4.0  # "those that are all but the same are"
+    kind_in_folder: float = 2.0  # "those of this length, direction and prior are anomalous"
+    shape_in_folder: float = 4.0  # "those like this in every trait are"
+    twin_in_folder: float = 16.0  # "those that are all but the same are"
     # And about one series, or one of several variables:
-    prior_in_series: float = 1.0  # "those with this prior are"
-    kind_in_series: float = 1.5
-    shape_in_series: float = 3.0
-    twin_in_series: float = 3.0
-    other_folders: float = 0.3  # the share of a folder's lessons that holds in the others
-    same_hour: float = 3.0  # for twins at the same time of day
-    same_moment: float = 3.0  # for whatever happens at the same time
+    prior_in_series: float = 3.0  # "those with this prior are"
+    kind_in_series: float = 3.0
+    shape_in_series: float = 5.0
+    other_folders: float = 0.4  # the share of a folder's lessons that holds in the others
+    same_hour: float = 16.0  # for twins at the same time of day
+    same_moment: float = 4.0  # for whatever happens at the same time
 
     # The weights of examples, where an incident has 1.
-    crowding: float = 0.58  # candidates at one place are partly, but only partly, the same example
-    singled_out: float = 3.0  # "normal" said of just this stretch, and not of a screenful
-    background: float = 6.0  # all unanswered candidates together
+    crowding: float = 0.7  # candidates at one place are partly, but only partly, the same example
+    singled_out: float = 2.0  # "normal" said of just this stretch, and not of a screenful
+    background: float = 2.0  # all unanswered candidates together
     edges: float = 0.25  # an incident's word on which version of it fits best
 
     # Self-training: the most that each adds, in log-odds.
@@ -49,5 +47,5 @@ class Tuning:
     hope: float = (
         1.0  # the root that is taken of a long shot's chance, since the prior may be wrong
     )
-    points: float = 0.5  # how much points count beside incidents
+    points: float = 0.8  # how much points count beside incidents
     asked_before: float = 0.03  # each answer in a series counts against asking there again
