@@ -1,6 +1,7 @@
 """What every accuracy figure shares: the data, the splits, the seeds and the simulated expert."""
 
 import argparse
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import starmap
@@ -13,6 +14,9 @@ from ssal_core.data.read import read_data
 from ssal_core.data.series import Series, runs
 from ssal_core.evaluation.metrics import HALF, Counts, Matches
 from ssal_core.evaluation.simulation import EXACT, Expert, Simulation
+from ssal_core.features.candidates.network import use_weights
+from ssal_core.learning.events.learner import EventLearner
+from ssal_core.learning.events.tuning import Tuning
 from ssal_core.learning.learner import Learner
 from ssal_core.learning.methods import LEARNERS
 from ssal_core.learning.settings import Settings
@@ -24,10 +28,19 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="a file, folder or archive with labels")
     parser.add_argument("--seeds", type=int, default=10, help="how many, counting from 0")
+    parser.add_argument(
+        "--model",
+        type=Path,
+        help="such as FOLDER/without-kpi: the weights and numbers that training left in FOLDER",
+    )
     return parser
 
 
 def load(args: argparse.Namespace) -> list[Series]:
+    """The data. A `--model` is put in place of the one that ships."""
+    if args.model:
+        use_weights(np.load(args.model.with_suffix(".npz")))
+        EventLearner.tuning = Tuning(**json.loads(args.model.with_suffix(".json").read_text()))
     return read_data(args.data).series
 
 

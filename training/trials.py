@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from ssal_core.data.ranges import covered, joined
 from ssal_core.data.series import Labels, Series, runs
 from ssal_core.evaluation.metrics import HALF, Counts, Matches
+from ssal_core.evaluation.ranking import tolerance, vus_pr
 from ssal_core.evaluation.simulation import Expert, Simulation
 from ssal_core.evaluation.work import LabelScores, Truth, labels_of
 from ssal_core.features.candidates import Candidates, find_candidates, join_candidates
@@ -18,13 +18,14 @@ from ssal_core.learning.events.tuning import Tuning
 from ssal_core.learning.settings import Settings
 
 SHARES = (0, 0.05, 0.1, 0.2)  # of the work of labelling by hand
+TEACHING = 0.2  # such a share of the first halves
 EARLY_ANSWERS = 30
 FAULT_LENGTH, FAULT_RANGES = 30, 3  # a blatant fault adds so many times the series' range
 
 
 @dataclass(frozen=True)
 class Labelling:
-    scores: np.ndarray  # SHARES × (point F1, event F1)
+    scores: np.ndarray  # shares of the work × (point F1, event F1)
     setback: float  # the furthest that either F1 falls below its best so far, in the early answers
     lost: float  # the largest share of the incidents found at the start that are then not found
 
@@ -39,13 +40,28 @@ class Trial:
     def __init__(self, dataset: Sequence[Series]) -> None:
         self.dataset = dataset
         self.candidates = [find_candidates([series]) for series in dataset]
+        self._first_halves = [_first_half(series) for series in dataset]
+        self._early_candidates = find_candidates(self._first_halves)
+        self._planted = _with_blatant_faults(dataset)
 
-    def labelling(self, tuning: Tuning, settings: Settings) -> Labelling:
+    def ranking(self, tuning: Tuning, settings: Settings) -> float:
+        """The untaught detector's VUS-PR, as the mean of the series that have an incident."""
+        run = _simulation(self.dataset, join_candidates(self.candidates), tuning, settings)
+        areas = []
+        for series in self.dataset:
+            scores, anomalous = run.learner.detect(series.name).score, truth_of(series).anomalous
+            if scores is not None and anomalous.any():
+                areas.append(vus_pr(scores, anomalous, tolerance(series.values[:, 0])))
+        return float(np.mean(areas))
+
+    def labelling(
+        self, tuning: Tuning, settings: Settings, shares: Sequence[float] = SHARES
+    ) -> Labelling:
         """With the quick expert."""
         run = _simulation(self.dataset, join_candidates(self.candidates), tuning, settings)
         truth = Truth(self.dataset, run.learner.timeline)
-        allowed = np.round(np.array(SHARES) * truth.by_hand()[-1][0])
-        scores, early, found = np.zeros((len(SHARES), 2)), [], []
+        allowed = np.round(np.array(shares) * truth.by_hand()[-1][0])
+        scores, early, found = np.zeros((len(shares), 2)), [], []
         for answers, _ in enumerate(run.steps()):
             if answers > EARLY_ANSWERS and run.actions > allowed[-1]:
                 break
@@ -57,9 +73,9 @@ class Trial:
         lost = (found[0] & ~np.array(found)).sum(axis=1).max() / max(found[0].sum(), 1)
         return Labelling(scores, setback, lost)
 
-    def later(self, tuning: Tuning, settings: Settings, work: float = SHARES[-1]) -> Later:
+    def later(self, tuning: Tuning, settings: Settings, work: float = TEACHING) -> Later:
         """Taught on the first half of each series, the detector judges the second."""
-        run = _simulation(*self._first_halves, tuning, settings)
+        run = _simulation(self._first_halves, self._early_candidates, tuning, settings)
         for _ in run.steps(work=work):
             pass
         model, points, incidents = run.learner.model(), Counts(), Matches()
@@ -75,26 +91,24 @@ class Trial:
         ]
         return Later(LabelScores(points.f1, incidents.f1), float(np.mean(blatant)))
 
-    @cached_property
-    def _first_halves(self) -> tuple[list[Series], Candidates]:
-        halves = []
-        for series in self.dataset:
-            half, truth = slice(len(series) // 2), truth_of(series)
-            halves.append(replace(series.bare(half), truth=Labels(truth.codes[half], truth.types)))
-        return halves, find_candidates(halves)
 
-    @cached_property
-    def _planted(self) -> list[tuple[Series, Candidates, slice]]:
-        rng, planted = np.random.default_rng(0), []
-        for series in self.dataset:
-            if len(series) // 2 > 4 * FAULT_LENGTH:
-                start = rng.integers(len(series) // 2, len(series) - 2 * FAULT_LENGTH)
-                fault, values = slice(start, start + FAULT_LENGTH), series.values.copy()
-                extent = np.nanmax(values[:, 0]) - np.nanmin(values[:, 0]) or 1
-                values[fault, 0] += FAULT_RANGES * extent * rng.choice([-1, 1])
-                faulty = replace(series, values=values)
-                planted.append((faulty, find_candidates([faulty]), fault))
-        return planted
+def _first_half(series: Series) -> Series:
+    half, truth = slice(len(series) // 2), truth_of(series)
+    return replace(series.bare(half), truth=Labels(truth.codes[half], truth.types))
+
+
+def _with_blatant_faults(dataset: Sequence[Series]) -> list[tuple[Series, Candidates, slice]]:
+    """One in the second half of each series."""
+    rng, planted = np.random.default_rng(0), []
+    for series in dataset:
+        if len(series) // 2 > 4 * FAULT_LENGTH:
+            start = rng.integers(len(series) // 2, len(series) - 2 * FAULT_LENGTH)
+            fault, values = slice(start, start + FAULT_LENGTH), series.values.copy()
+            extent = np.nanmax(values[:, 0]) - np.nanmin(values[:, 0]) or 1
+            values[fault, 0] += FAULT_RANGES * extent * rng.choice([-1, 1])
+            faulty = replace(series, values=values)
+            planted.append((faulty, find_candidates([faulty]), fault))
+    return planted
 
 
 def truth_of(series: Series) -> Labels:

@@ -5,7 +5,7 @@ import numpy as np
 from ssal_core.data.series import Series
 
 FEWEST, MOST = 2000, 30_000  # rows
-CONTEXT = np.timedelta64(28, "D")
+CONTEXT = np.timedelta64(36, "D")  # enough to hold the same working day of the month before
 
 
 def context_rows(series: Series) -> int:

@@ -133,7 +133,10 @@ def briefly_stuck_sensor(rng):
 
 
 def stuck_relay(rng):
-    return held(on_off(rng), 0.25, rng)
+    """Nothing tells the fault from the ordinary stays that it runs into."""
+    values, fault = held(on_off(rng), 0.25, rng)
+    stays = np.r_[0, np.diff(values) != 0].cumsum()
+    return values, stays == stays[fault.start]
 
 
 def stalled_counter(rng):

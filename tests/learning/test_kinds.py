@@ -73,13 +73,22 @@ def test_month_ends_are_a_season_and_the_same_rise_on_another_day_is_not(seed):
     assert found[odd_day].mean() > 0.8 and found[~odd_day].sum() <= 2
 
 
+@pytest.mark.parametrize(("day", "alarm"), [("2024-05-31", False), ("2024-05-21", True)])
+def test_a_detector_remembers_enough_of_the_past_to_know_a_month_end(day, alarm):
+    series = dated(daily(np.random.default_rng(0), 96 * 90, 96), "15min")
+    series[series.index.is_month_end | (series.index.normalize() == day)] += 60
+    detector = Labeler({"signal": series[series.index < day]}).detector()
+    assert detector.predict(series.loc[day], "signal").any() == alarm
+
+
 @pytest.mark.parametrize("day", ["2025-01-22", "2025-02-07"])
 def test_a_dead_weekday_is_an_incident(day):
     series = office_load(np.random.default_rng(0), "2025-01-06", 33)
-    dead = (series.index.normalize() == day) & (series > 50)
+    that_day = series.index.normalize() == day
+    dead = that_day & (series > 50)
     series[dead] -= 60
     found = flags(series)
-    assert found[dead].mean() > 0.8 and found[~dead].sum() <= 4
+    assert found[dead].mean() > 0.8 and not found[~that_day].any()
 
 
 @each_seed

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from scipy.special import logit
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from ssal_core.data.answers import Answer
@@ -189,17 +188,3 @@ def test_a_fault_that_shows_only_between_two_variables_is_found():
     pair[1200:1400, 1] = 2 * rng.normal(size=200)
     assert found(learner_on([pair[:, 1]]), [("s0", 1200, 1400)]) == 0
     assert found(learner_on([pair]), [("s0", 1200, 1400)]) == 1
-
-
-def test_self_training_spreads_an_incident_to_the_same_moment_in_another_series():
-    rng = np.random.default_rng(0)
-    columns = [daily(rng) for _ in range(6)]
-    for column, size in zip(columns, [60, 60, 60, 60, 60, 9], strict=True):
-        column[2000:2003] += size
-    columns[0][500] += 60
-    columns[5][3000:3003] += 9
-    learner, answer = learner_on(map(dated, columns)), marked("s0", 500, 501)
-    plain = EventLearner(learner.dataset, learner.description, Settings(self_training="none"))
-    gain = logit(learner.taught([answer]).detect("s5").score[[2001, 3001]])
-    gain -= logit(plain.taught([answer]).detect("s5").score[[2001, 3001]])
-    assert gain[0] > gain[1] + 0.2

@@ -60,8 +60,8 @@ def test_a_persons_points_and_types_stay_as_given_whatever_the_settings(unsplit)
         assert labels.types[labels.codes[40] - 1] == UNTYPED
 
 
-@pytest.mark.parametrize("preset", ["default", "windows"])
-def test_excluded_data_no_longer_hides_the_incidents_beside_it(tmp_path, preset):
+@pytest.mark.parametrize(("preset", "hides"), [("default", False), ("windows", True)])
+def test_excluded_data_hides_no_incident_beside_it(tmp_path, preset, hides):
     path = write_spiky(tmp_path / "d", count=1, seed=2) / "s0.csv"
     rows = pd.read_csv(path)
     spikes = rows.pop("is_anomaly").to_numpy(bool)
@@ -75,7 +75,7 @@ def test_excluded_data_no_longer_hides_the_incidents_beside_it(tmp_path, preset)
 
     hidden = found()
     project.log.add([Answer("s0", 10, 16, "excluded", who="me")])
-    assert hidden < found() == spikes.sum()
+    assert found() == spikes.sum() and (hidden < found()) == hides
     assert workspace.current().series("s0").values[12, 0] == -9999
     assert np.isnan(workspace.current().detector().known.series[0].recent.values[12, 0])
     project.log.undo("me", ["question"])

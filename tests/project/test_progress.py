@@ -61,14 +61,15 @@ def test_work_is_a_look_and_a_drag_for_each_event_not_proposed(project):
     assert truth.by_hand()[-1] == (2 * 10 + len(truth.events), (1, 1))
 
 
-def test_bad_data_is_neither_learned_from_nor_scored_nor_asked_about(project):
+def test_bad_data_is_no_incident_and_is_neither_scored_nor_asked_about(project):
     project.configure(replace(project.settings, holdout=0))
     workspace = Workspace(project)
     before = workspace.current()
     project.log.add([Answer("s0", 0, 500, "anomalous", ((100, 300),))])
     project.log.add([Answer("s0", 0, 600, "excluded", purpose="review")])
     after = workspace.current()
-    assert len(after.learner.model().anchors) == len(before.learner.model().anchors) == 0
+    assert len(before.learner.said.events) == len(after.learner.said.events) == 0
+    assert after.learner.model().examples.match_weight.sum() == 0
     assert "s0" not in {question.series for question in after.learner.questions(99, reopen=True)}
     assert not scoring.scope_of(after).series[0].truth.known.any()
     assert set(after.labelling("s0").source) == {Source.EXCLUDED}

@@ -9,12 +9,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ssal_core import Detector
+from ssal_core import Detector, Labeler
+from ssal_core.data.frames import series_from
 from ssal_core.data.series import Source
 from ssal_core.evaluation.experiments import summarise
+from ssal_core.learning.learner import Question
 from ssal_core.project import audits, saved_experiments
 from ssal_core.project.project import Project
 from ssal_core.project.workspace import Workspace
+from tests.learning.signals import daily, dated
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -80,6 +83,39 @@ def test_a_version_1_detector_scores_as_it_did():
     assert np.flatnonzero(detector.predict(values)).tolist() == [100, 222]
     scores = detector.decision_function(values)[[50, 100, 222]]
     np.testing.assert_allclose(scores, [0, 0.999612, 0.999362], atol=1e-5)
+
+
+def nightly_dips(seed):
+    """Like the series that taught detector_2.json: dips are normal, and a spike has margins."""
+    rng = np.random.default_rng(seed)
+    values, dips = daily(rng, 9 * 288), 288 * np.arange(9) + rng.integers(10, 60, 9)
+    for start in dips:
+        values[start : start + 4] -= rng.uniform(35, 45)
+    values[1000] += 70
+    return dated(values), dips
+
+
+def test_a_version_2_detector_keeps_its_lessons_margins_types_and_past():
+    detector, (values, dips) = Detector.load(FIXTURES / "detector_2.json"), nightly_dips(5)
+    untaught = Labeler({"new": values}).detector().predict(values)
+    labels = detector.label(series_from(values, "web/new")[0]).labels
+    assert untaught[dips + 1].all() and labels.anomalous[dips + 1].mean() < 0.5
+    assert np.flatnonzero(labels.anomalous[990:1010]).tolist() == [9, 10, 11]
+    assert labels.types[labels.codes[1000] - 1] == "spike"
+    next_day = values[:288].shift(9, freq="D")
+    assert not np.isnan(detector.decision_function(next_day, "web/s0")).any()
+
+
+def test_a_detector_outlives_a_change_of_the_traits(tmp_path):
+    values, dips = nightly_dips(5)
+    labeler = Labeler({"s": values})
+    labeler.answer(Question("s", 0, 900, [], ""), [])
+    saved = json.loads(labeler.detector().to_json())
+    for group in ("example", "pseudo"):
+        saved["rows"][f"{group}_since_dropped"] = saved["rows"].pop(f"{group}_roughness")
+    (tmp_path / "detector.json").write_text(json.dumps(saved))
+    flags = Detector.load(tmp_path / "detector.json").predict(values, "s")
+    assert flags[1000] and not flags[dips + 1].any()
 
 
 def test_an_old_experiment_keeps_its_figures_and_claims_no_others(tmp_path):

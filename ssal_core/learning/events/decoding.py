@@ -56,7 +56,7 @@ def decode(
     timeline: Timeline,
     tuning: Tuning,
 ) -> Sites:
-    ids = choose(ranges, chance, fit**tuning.fit_power, FAINTEST)
+    ids = choose(ranges, chance, fit, FAINTEST)
     series, lasting = timeline.series_at(ranges[ids, 0]), profiles.traits["lasting"][ids]
     drawn = timeline.confine(habits.drawn(ranges[ids], profiles.folder[ids], lasting), ranges[ids])
     # A gap that is short beside the incidents on both sides of it is no recovery.

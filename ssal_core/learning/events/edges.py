@@ -93,7 +93,7 @@ def _best_versions(
 ) -> tuple[np.ndarray, np.ndarray]:
     """For the incidents that these candidates touch: the one that stands for each, and its own."""
     event, match = best_match(ranges, events)
-    order = np.argsort(-merit * (match + 0.02), kind="stable")
+    order = np.argsort(-merit * np.sqrt(match), kind="stable")
     event, first = np.unique(event[order], return_index=True)
     few = slice(None, None, len(event) // MOST_EVENTS + 1)
     return ranges[order[first]][few], events[event[few]]

@@ -47,8 +47,7 @@ def most_errors(offer: Offer, rng: np.random.Generator) -> Range:
     """The most expected errors, in events and in points alike, for each key and drag."""
     chance, fit, tuning = offer.sites.chance, np.minimum(offer.sites.fit, 1), offer.tuning
     flagged, lengths = chance > THRESHOLD, np.diff(offer.sites.ranges)[:, 0]
-    missed = THRESHOLD * (chance / THRESHOLD) ** (1 / tuning.hope)
-    errors = np.where(flagged, 1 - chance + tuning.wrong_edges * chance * (1 - fit), missed)
+    errors = np.where(flagged, 1 - chance + tuning.wrong_edges * chance * (1 - fit), chance)
     errors += tuning.doubt * chance * (1 - chance)
     worth = errors * (
         1 / offer.events + tuning.points * np.minimum(lengths, LONGEST) / offer.points

@@ -85,9 +85,7 @@ class Trainer:
         pulls = fit_pulls(profiles, examples, among_examples)
         log_odds, fit = corrected(profiles, pulls, map(with_all, anchors))
 
-        # Until an answer has found an incident, nothing says that the model's own are any good.
-        trusted = self_trains and len(said.events) + len(said.vague) > 0
-        chance = expit(log_odds) * (unanswered & trusted)
+        chance = expit(log_odds) * (unanswered & self_trains)
         ids = choose(self.ranges, chance, fit, LIKELY)
         ids = ids[:: len(ids) // MOST_LABELS + 1]
         pseudo = PseudoLabels(profiles[ids], chance[ids])

@@ -35,17 +35,14 @@ class Tuning:
 
     # Self-training: the most that each adds, in log-odds.
     coinciding: float = 1.0
-    look_alikes: float = 1.0
+    neighbours: float = 1.0
+    look_alikes: float = 3.0
 
     # Decoding.
     bridged: float = 0.14  # a gap between two incidents, as a share of their lengths
-    fit_power: float = 1.0  # how much more a version's edges count than its chance
 
     # What an answer is worth, where putting one incident right is 1.
     wrong_edges: float = 0.7  # for each share of an incident that is drawn wrongly
     doubt: float = 0.5  # since an answer on a doubtful place teaches the model, too
-    hope: float = (
-        1.0  # the root that is taken of a long shot's chance, since the prior may be wrong
-    )
     points: float = 0.8  # how much points count beside incidents
     asked_before: float = 0.03  # each answer in a series counts against asking there again
