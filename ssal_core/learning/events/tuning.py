@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Tuning:
-    # The judge is too quick to dismiss on real data, so its log-odds below 0 are multiplied by this.
+    # The judge is too quick to dismiss on real data, so this multiplies its log-odds below 0.
     dismissal: float = 0.7
 
     # The difference in a trait at which two candidates are no longer much alike.
