@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
@@ -17,9 +16,9 @@ from training.examples import seen
 from training.recordings import Recording
 from training.unet import Layers, fit
 
-HIDDEN = (64, 32)
-STEPS, BATCH, RATE = 3000, 1024, 0.003
-BLUR = 0.1  # noise on the traits, so that it strays less on data unlike its examples
+HIDDEN = (128, 64)
+STEPS, BATCH, RATE = 4000, 2048, 0.003
+BLUR = 0.3  # noise on the traits, so that it strays less on data unlike its examples
 MOST_STRETCHES = 150  # a recording with more counts for no more
 
 
@@ -67,8 +66,9 @@ class Judge(Layers):
         return layer("verdict", layer("weigh", layer("read", traits).relu()).relu())
 
 
-def fitted_judge(rng: Generator, verdicts: Verdicts) -> Judge:
-    judge = Judge(verdicts.traits.shape[1])
+def fitted_judge(verdicts: Verdicts) -> Judge:
+    torch.manual_seed(0)
+    judge, rng = Judge(verdicts.traits.shape[1]), np.random.default_rng(0)
     blur = torch.from_numpy(BLUR * verdicts.traits.std(axis=0))
 
     def loss() -> Tensor:

@@ -1,11 +1,11 @@
 """Fit the event learner's starting model, and write its weights into the package.
 
 The network learns from generated series, and then briefly from a mix of those and real ones. The
-judge learns from generated series alone. It needs PyTorch: pip install -e ".[training]"
+judge learns from such a mix too. It needs PyTorch: pip install -e ".[training]"
 """
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from pathlib import Path
 
@@ -19,13 +19,13 @@ from ssal_core.parallel import forked
 from training.examples import Example, example_of
 from training.fingerprint import fingerprint
 from training.judge import fitted_judge, verdicts_on
-from training.recordings import generated, varied
+from training.recordings import Recording, generated, varied
 from training.unet import UNet, batches, fit, point_loss
 
 GENERATED, STEPS, RATE = 12_000, 4000, 0.003  # longer suits generated series, and harms real ones
 VARIED, REAL_STEPS, REAL_RATE = 750, 700, 0.001  # examples from each source, and steps on all
 REAL_SHARE = 0.4  # of those steps
-JUDGED = 4000  # recordings
+JUDGED, REAL_JUDGED = 4000, 600  # generated recordings, and those from each source
 
 
 def generated_examples() -> list[Example]:
@@ -49,7 +49,15 @@ def first_network(examples: Sequence[Example]) -> UNet:
     return network
 
 
-def finished(first: UNet, made: Sequence[Example], real: Sequence[Example]) -> dict:
+def recordings_to_judge(sources: Iterable[Sequence[Series]]) -> Iterator[Recording]:
+    yield from (generated(np.random.default_rng([2, seed])) for seed in range(JUDGED))
+    for source in sources:
+        yield from (varied(np.random.default_rng([3, seed]), source) for seed in range(REAL_JUDGED))
+
+
+def finished(
+    first: UNet, made: Sequence[Example], real: Sequence[Example], judged: Iterable[Recording]
+) -> dict:
     """All that a weights file holds."""
     torch.manual_seed(0)
     network, rng = deepcopy(first), np.random.default_rng(1)
@@ -60,8 +68,7 @@ def finished(first: UNet, made: Sequence[Example], real: Sequence[Example]) -> d
 
     fit(network, loss, REAL_STEPS, REAL_RATE)
     use_weights(network.exported())
-    recordings = (generated(np.random.default_rng([2, seed])) for seed in range(JUDGED))
-    judge = fitted_judge(rng, verdicts_on(recordings))
+    judge = fitted_judge(verdicts_on(judged))
     return network.exported() | judge.exported() | fingerprint()
 
 
@@ -88,16 +95,20 @@ def arguments() -> argparse.Namespace:
 def main() -> None:
     args = arguments()
     torch.set_num_threads(1)  # forks do not survive a pool of threads
-    made, real = generated_examples(), {}
-    for folders in args.source:
-        source = [series for folder in folders for series in read_data(folder).series]
-        real[folders[0].name] = real_examples(source)
+    sources = {
+        folders[0].name: [series for folder in folders for series in read_data(folder).series]
+        for folders in args.source
+    }
+    made = generated_examples()
+    real = {name: real_examples(source) for name, source in sources.items()}
     first = first_network(made)
 
     def write(left_out: str | None) -> None:
-        kept = [example for name, own in real.items() if name != left_out for example in own]
+        kept = [name for name in sources if name != left_out]
+        examples = [example for name in kept for example in real[name]]
+        judged = recordings_to_judge(sources[name] for name in kept)
         path = args.held_out / f"without-{left_out}.npz" if left_out else WEIGHTS
-        np.savez_compressed(path, **finished(first, made, kept))
+        np.savez_compressed(path, **finished(first, made, examples, judged))
         print(f"Wrote {path}", flush=True)
 
     if args.held_out:

@@ -34,12 +34,13 @@ RANGES = {
     "other_folders": (0.2, 0.8),
     "same_hour": (10, 40),
     "same_moment": (1.5, 12),
+    "faint_lesson": (0.8, 2.4),
     "crowding": (0.5, 1),
     "singled_out": (1, 4),
     "background": (0.5, 8),
     "edges": (0.08, 0.8),
     "coinciding": (0.4, 2.5),
-    "neighbours": (0.4, 2.5),
+    "neighbours": (0.2, 1.5),
     "look_alikes": (1, 7),
     "bridged": (0.05, 0.35),
     "wrong_edges": (0.3, 2),
@@ -47,7 +48,7 @@ RANGES = {
     "points": (0.3, 1.5),
     "asked_before": (0.005, 0.15),
 }
-DRAWS = 180
+DRAWS = 240
 STEADINESS = 0.004  # a number goes to an end of its range only for more merit than this
 SHRINKAGE = 10  # of the parabolas
 

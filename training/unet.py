@@ -15,6 +15,8 @@ CHANNELS = (24, 32, 48, 64, 64)
 WIDTH = 5
 CROP = 16 * CELL
 BATCH = 8 * CROP  # readings
+# Faster where the processor has it, and many times slower where it has not.
+HALF_PRECISION = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 Batch = tuple[Tensor, Tensor, Tensor]  # inputs, labels, weights
 
 
@@ -87,7 +89,7 @@ def batches(rng: Generator, examples: Sequence[Example]) -> Iterator[Batch]:
         length = rng.choice(lengths, p=lengths * often / (lengths @ often))
         chances = often * (lengths == length)
         chosen = rng.choice(len(examples), BATCH // length, p=chances / chances.sum())
-        inputs = torch.zeros(len(chosen), length, examples[0].inputs.shape[1], dtype=torch.bfloat16)
+        inputs = torch.zeros(len(chosen), length, examples[0].inputs.shape[1])
         labels, weights = torch.zeros(2, len(chosen), length)
         for row, index in enumerate(chosen):
             spare, example = max(points[index] - length, 0), examples[index]
@@ -100,7 +102,7 @@ def batches(rng: Generator, examples: Sequence[Example]) -> Iterator[Batch]:
 
 def point_loss(network: UNet, batch: Batch) -> Tensor:
     inputs, labels, weights = batch
-    with torch.autocast("cpu", torch.bfloat16):
+    with torch.autocast("cpu", torch.bfloat16, enabled=HALF_PRECISION):
         log_odds = network(inputs)
     return functional.binary_cross_entropy_with_logits(log_odds.float(), labels, weights)
 

@@ -14,6 +14,7 @@ from scipy.special import expit
 
 from ssal_core.learning.events.examples import Examples
 from ssal_core.learning.events.profiles import Profiles
+from ssal_core.learning.events.tuning import Tuning
 from ssal_core.learning.ridge import ridge_logistic, ridge_step
 
 MOST_ANCHORS = 128
@@ -60,11 +61,14 @@ def fit_pulls(profiles: Profiles, examples: Examples, covariances: np.ndarray) -
 
 
 def corrected(
-    profiles: Profiles, pulls: np.ndarray, covariances: Iterable[np.ndarray]
+    profiles: Profiles, pulls: np.ndarray, covariances: Iterable[np.ndarray], tuning: Tuning
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each candidate's log-odds and fit, given each anchor's covariance with them."""
-    log_odds, fit = profiles.prior.copy(), profiles.fit.copy()
+    shift, fit = np.zeros_like(profiles.prior), profiles.fit.copy()
     for (on_odds, on_fit), row in zip(pulls, covariances, strict=True):
-        log_odds += on_odds * row
+        shift += on_odds * row
         fit += on_fit * row
-    return log_odds, fit.clip(*FITS)
+    # Questions are on doubtful cases, so early answers are mostly "normal". Their faint echoes
+    # would add up, and clear real incidents that resemble none of them.
+    shift[(shift < 0) & (shift > -tuning.faint_lesson)] = 0
+    return profiles.prior + shift, fit.clip(*FITS)

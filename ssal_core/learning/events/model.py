@@ -49,7 +49,7 @@ class EventModel:
             profiles = replace(profiles, folder=self.habits.folders.repeat(len(profiles)))
         looks = Looks.of(profiles.with_only(self.profiles.traits), tuning)
         anchors, pulls = self._fitted
-        log_odds, fit = corrected(profiles, pulls, covariance(anchors, looks, tuning))
+        log_odds, fit = corrected(profiles, pulls, covariance(anchors, looks, tuning), tuning)
         chance = expit(self_trained(self.pseudo, looks, log_odds, tuning))
         ranges, timeline = candidates["range"], Timeline([series])
         sites = decode(ranges, profiles, chance, fit, self.habits, timeline, tuning)

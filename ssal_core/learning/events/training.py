@@ -83,7 +83,7 @@ class Trainer:
         anchors = examples.ids[: count_anchors(examples, profiles.prior)].tolist()
         among_examples = np.array([with_all(anchor).take(examples.ids) for anchor in anchors])
         pulls = fit_pulls(profiles, examples, among_examples)
-        log_odds, fit = corrected(profiles, pulls, map(with_all, anchors))
+        log_odds, fit = corrected(profiles, pulls, map(with_all, anchors), self._tuning)
 
         chance = expit(log_odds) * (unanswered & self_trains)
         ids = choose(self.ranges, chance, fit, LIKELY)

@@ -26,6 +26,7 @@ class Tuning:
     other_folders: float = 0.46  # the share of a folder's lessons that holds in the others
     same_hour: float = 17.0  # for twins at the same time of day
     same_moment: float = 4.9  # for whatever happens at the same time
+    faint_lesson: float = 1.5  # answers lower the log-odds by at least this, or not at all
 
     # The weights of examples, where an incident has 1.
     crowding: float = 0.65  # candidates at one place are partly, but only partly, the same example
