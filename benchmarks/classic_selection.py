@@ -1,11 +1,12 @@
-"""Quick feature selection against plain MLXtend, each on one core, on the pool of 162."""
+"""Quick feature selection against scikit-learn's, each on one core, on the pool of 162."""
 
 import argparse
 import time
 from pathlib import Path
 
 from joblib import parallel_config
-from mlxtend.feature_selection import SequentialFeatureSelector
+from sklearn.feature_selection import SequentialFeatureSelector
+from sklearn.model_selection import cross_val_score
 
 from ssal_core.data.read import read_data
 from ssal_core.features.classic.names import CLASSIC
@@ -54,17 +55,14 @@ def main() -> None:
     on_all = cross_validate(pool.features[:, sorted(columns)], labels, groups, estimator, args.seed)
     print(f"Quick's choice, fitted on all rows as plain's is: F1 {on_all.f1:.4f}", flush=True)
 
-    # Plain MLXtend drops and stops by the same rules, but is spared the scores by series.
+    # The plain search drops and stops by the same rules, but is spared the scores by series.
     began = time.process_time()
     kept = uncorrelated(pool.features, labels, estimator, False, args.seed, lambda share: None)
     folds = shuffled_folds(labels, args.seed)
-    plain = SequentialFeatureSelector(
-        estimator, (1, min(15, len(kept))), scoring="f1", cv=folds, tol=LEAST_GAIN
-    )
-    *earlier, last = plain.fit(pool.features[:, kept], labels).subsets_.values()
-    if earlier and last["avg_score"] - earlier[-1]["avg_score"] < LEAST_GAIN:
-        last = earlier[-1]
-    plain_time = report("Plain", [kept[i] for i in last["feature_idx"]], last["avg_score"], began)
+    plain = SequentialFeatureSelector(estimator, tol=LEAST_GAIN, scoring="f1", cv=folds)
+    chosen = [kept[i] for i in plain.fit(pool.features[:, kept], labels).get_support(indices=True)]
+    f1 = cross_val_score(estimator, pool.features[:, chosen], labels, scoring="f1", cv=folds).mean()
+    plain_time = report("Plain", chosen, f1, began)
     print(f"Of {len(kept)} candidates, quick is {plain_time / quick_time:.1f} times as fast.")
 
 

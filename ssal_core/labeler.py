@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from operator import index
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+lazy from plotly.graph_objects import Figure
 
 from ssal_core.data.answers import Answer
 from ssal_core.data.frames import Frame, is_named, series_from
@@ -25,9 +25,6 @@ from ssal_core.project import review
 from ssal_core.project.additions import Added
 from ssal_core.project.labeler_stores import InFile, InMemory
 from ssal_core.project.project import Project
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 WHO = "me"  # the app's name for the one person on a machine
 CHANGED = "Values here have changed since this was answered."
@@ -78,7 +75,7 @@ class Labeler:
         }
 
     @classmethod
-    def open(cls, path: str | Path, who: str = WHO) -> "Labeler":
+    def open(cls, path: str | Path, who: str = WHO) -> Labeler:
         """Work on a project file. Its answers count, and new answers and rows are saved there.
 
         Parameters
@@ -163,7 +160,7 @@ class Labeler:
         answer = Answer(*span, "anomalous" if exact else "normal", exact, who=self._who)
         self._store.answer(answer, self._edition_of(question))
 
-    def plot(self, what: Question | str) -> "Figure":
+    def plot(self, what: Question | str) -> Figure:
         """A Plotly figure of a series with its labels, or of a question with what it proposes.
 
         Parameters

@@ -11,7 +11,6 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
 from multiprocessing import get_context, parent_process
-from typing import TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs, parallel_config
 from threadpoolctl import threadpool_limits
@@ -21,9 +20,6 @@ from ssal_core.errors import SsalError
 # Stopping early is how work is cancelled here, and no cause for a warning.
 warnings.filterwarnings("ignore", r".*adjusting the input task iterator", module="joblib")
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-Task = TypeVar("Task", bound=Callable)
 
 # Told (done, total) as work goes on. It may raise `Cancelled`.
 Progress = Callable[[int, int], None]
@@ -33,7 +29,7 @@ def no_progress(done: int, total: int) -> None:
     """The callback for callers that show nothing."""
 
 
-def spread(
+def spread[Item, Result](
     task: Callable[[Item], Result], items: Iterable[Item], *, light: bool = False
 ) -> Iterator[Result]:
     """Yield `task(item)` in order, reading `items` only a little ahead of the results.
@@ -47,7 +43,7 @@ def spread(
             yield from run(delayed(task)(item) for item in batch)
 
 
-def forked(task: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def forked[Item, Result](task: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `spread`, for commands whose tasks are too short for threads and for new processes.
 
     Forks start at once and inherit `task`. They are safe only on Linux, and never in the server.
@@ -83,7 +79,7 @@ def _run_inherited(item: object) -> object:
     return _inherited[0](item)
 
 
-def in_bundles(
+def in_bundles[Item](
     items: Iterable[Item], size: Callable[[Item], int], least: int
 ) -> Iterator[list[Item]]:
     """Small items together, until their sizes add up to `least`."""
@@ -98,7 +94,7 @@ def in_bundles(
         yield bundle
 
 
-def on_one_core(task: Task) -> Task:
+def on_one_core[Task: Callable](task: Task) -> Task:
     """For work on small matrices, where BLAS threads mostly wait for each other."""
     return threadpool_limits.wrap(limits=1, user_api="blas")(task)
 

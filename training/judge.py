@@ -18,7 +18,8 @@ from training.unet import Layers, fit
 
 HIDDEN = (128, 64)
 STEPS, BATCH, RATE = 4000, 2048, 0.003
-BLUR = 0.3  # noise on the traits, so that it strays less on data unlike its examples
+# Noise on the traits, so that it strays less on data unlike its examples. Edges bear less of it.
+BLUR, FIT_BLUR = 0.3, 0.08
 MOST_STRETCHES = 150  # a recording with more counts for no more
 
 
@@ -69,14 +70,15 @@ class Judge(Layers):
 def fitted_judge(verdicts: Verdicts) -> Judge:
     torch.manual_seed(0)
     judge, rng = Judge(verdicts.traits.shape[1]), np.random.default_rng(0)
-    blur = torch.from_numpy(BLUR * verdicts.traits.std(axis=0))
+    spreads = torch.from_numpy(verdicts.traits.std(axis=0))
 
     def loss() -> Tensor:
         rows = rng.integers(len(verdicts.weight), size=BATCH)
         traits, anomalous, match, weight = (
             torch.from_numpy(array[rows]) for array in vars(verdicts).values()
         )
-        odds, fit_odds = judge(traits + blur * torch.randn_like(traits)).T
+        noise = spreads * torch.randn_like(traits)
+        odds, fit_odds = judge(traits + BLUR * noise)[:, 0], judge(traits + FIT_BLUR * noise)[:, 1]
         error = functional.binary_cross_entropy_with_logits
         return error(odds, anomalous, weight) + error(fit_odds, match, weight * anomalous)
 

@@ -38,7 +38,7 @@ class Recording:
     times: np.ndarray
     exact: bool = True  # people's labels often take in some calm points on each side
 
-    def __getitem__(self, rows: np.ndarray | slice) -> "Recording":
+    def __getitem__(self, rows: np.ndarray | slice) -> Recording:
         return Recording(self.values[rows], self.labels[rows], self.times[rows], self.exact)
 
 

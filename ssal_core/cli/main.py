@@ -72,7 +72,7 @@ def main(args: list[str] | None = None) -> None:
         _fail(str(error), 1)
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error), 1)
-    except (MemoryError, BrokenExecutor):  # the system ends a worker that takes too much
+    except MemoryError, BrokenExecutor:  # the system ends a worker that takes too much
         _fail("There is not enough memory for this much data.", 1)
 
 

@@ -18,6 +18,8 @@ from ssal_core.data.series import FinalLabels, Series
 from ssal_core.data.spreadsheet import to_csv
 from ssal_core.learning.detector import Detector
 from ssal_core.parallel import cluster, forked, in_bundles, spread
+lazy from ssal_core.cli.projects import trained
+lazy from ssal_core.project.project import Project
 
 POINTS_A_TASK = 20_000
 
@@ -69,9 +71,6 @@ def command(
 def _detector(model: Path) -> Detector:
     if not is_project(model):
         return Detector.load(model)
-    from ssal_core.cli.projects import trained  # a detector file is spared these imports
-    from ssal_core.project.project import Project
-
     return trained(Project(model)).detector()
 
 

@@ -1,7 +1,6 @@
 """Series from the frames and arrays that Python callers give."""
 
 from dataclasses import replace
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -9,7 +8,7 @@ import pandas as pd
 from ssal_core.data.series import Outside, Series
 from ssal_core.errors import SsalError
 
-Frame: TypeAlias = pd.DataFrame | pd.Series | np.ndarray
+type Frame = pd.DataFrame | pd.Series | np.ndarray
 
 
 def series_from(

@@ -62,7 +62,7 @@ class Growth(Insertion):
     disturbs: bool  # whether any row moved or changed
 
     @classmethod
-    def of(cls, merged: Merged, revision: int) -> "Growth":
+    def of(cls, merged: Merged, revision: int) -> Growth:
         changed, name = runs(merged.changed), merged.series.name
         return cls(runs(merged.added), name, revision, changed, merged.moves or len(changed) > 0)
 

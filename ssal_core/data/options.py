@@ -68,7 +68,7 @@ class ReadOptions:
             _first_given(self.series, known.series),
         )
 
-    def for_table(self, header: tuple[str, ...], file: str) -> "ReadOptions":
+    def for_table(self, header: tuple[str, ...], file: str) -> ReadOptions:
         choice = self.choice_for(header, file)
         return replace(
             self,
@@ -98,7 +98,7 @@ class ReadOptions:
         nearest = max(fitting, key=nearness, default=ColumnChoice(header))
         return nearest if has(nearest.label) else replace(nearest, label=None)
 
-    def over(self, earlier: "ReadOptions") -> "ReadOptions":
+    def over(self, earlier: ReadOptions) -> ReadOptions:
         """These options, and what `earlier` remembers wherever they say nothing."""
         choices = {(c.header, c.file): c for c in (*earlier.remembered, *self.remembered)}
         conventions = {
@@ -112,7 +112,7 @@ class ReadOptions:
         return {"remembered": list(map(asdict, self.remembered)), **conventions}
 
     @classmethod
-    def from_json(cls, document: Mapping[str, Any]) -> "ReadOptions":
+    def from_json(cls, document: Mapping[str, Any]) -> ReadOptions:
         remembered = tuple(
             ColumnChoice(**each | {name: tuple(each[name]) for name in ("header", "variables")})
             for each in document.get("remembered", ())

@@ -41,7 +41,7 @@ class Outside:
     score: np.ndarray  # on any scale; higher is more anomalous
 
     @classmethod
-    def of(cls, flags: np.ndarray | None, score: np.ndarray | None) -> "Outside | None":
+    def of(cls, flags: np.ndarray | None, score: np.ndarray | None) -> Outside | None:
         """`flags` may have a column for each variable."""
         if (given := score if flags is None else flags) is None:
             return None
@@ -68,13 +68,13 @@ class Series:
     def __len__(self) -> int:
         return len(self.values)
 
-    def bare(self, rows: slice) -> "Series":
+    def bare(self, rows: slice) -> Series:
         """Some rows' values and times, and nothing else that is known of them."""
         part = replace(self, values=self.values[rows], times=self.times[rows])
         uncleaned = None if self.uncleaned is None else self.uncleaned[rows]
         return replace(part, truth=None, outside=None, settled=0, uncleaned=uncleaned)
 
-    def from_row(self, first: int) -> "Series":
+    def from_row(self, first: int) -> Series:
         """The rest of it, without hidden labels."""
         own = self.outside and Outside(self.outside.flags[first:], self.outside.score[first:])
         return replace(self.bare(slice(first, None)), outside=own)

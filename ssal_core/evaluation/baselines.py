@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable, Sequence
 
 import numpy as np
+lazy from sklearn.ensemble import IsolationForest
 
 from ssal_core.data.series import Series
 from ssal_core.features.tracks import bridge_gaps
@@ -26,8 +27,6 @@ def _min_max(column: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _isolation_forest(column: np.ndarray, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    from sklearn.ensemble import IsolationForest
-
     rows = np.column_stack([column, np.diff(column, prepend=column[0])])
     rows /= np.abs(rows).max() or 1
     score = -IsolationForest(n_estimators=30, random_state=seed).fit(rows).score_samples(rows)

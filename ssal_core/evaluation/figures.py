@@ -1,9 +1,10 @@
 """A series with its labels, as a Plotly figure for notebooks."""
 
 from html import escape
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from plotly.graph_objects import Figure
+lazy from plotly.subplots import make_subplots
 
 from ssal_core.data.ranges import as_ranges, touching
 from ssal_core.data.series import FinalLabels, Series, Source, runs
@@ -12,16 +13,11 @@ from ssal_core.evaluation.thinning import thin
 from ssal_core.features.outside import alarms
 from ssal_core.learning.learner import Question
 
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
-
 MOST_POINTS, MOST_VARIABLES = 20_000, 8
 AROUND = 150  # rows to each side of a question, at least
 
 
-def labelled_figure(series: Series, labelling: FinalLabels, question: Question | None) -> "Figure":
-    from plotly.subplots import make_subplots
-
+def labelled_figure(series: Series, labelling: FinalLabels, question: Question | None) -> Figure:
     first, last, title = 0, len(series), escape(series.name)
     anomalous, by_model = labelling.labels.anomalous, labelling.source == Source.MODEL
     marks = {

@@ -19,7 +19,7 @@ class Headline:
     baselines: list[Scored]  # the best first
 
     @classmethod
-    def of(cls, results: Sequence[Scored], where: str) -> "Headline":
+    def of(cls, results: Sequence[Scored], where: str) -> Headline:
         ranked = sorted(
             results, key=lambda r: (-np.nan_to_num(r.incidents.incident_f1), r.incidents.false)
         )

@@ -14,11 +14,11 @@ class Counts:
     misses: int = 0
 
     @classmethod
-    def of(cls, flags: np.ndarray, truth: np.ndarray) -> "Counts":
+    def of(cls, flags: np.ndarray, truth: np.ndarray) -> Counts:
         hits = int(np.count_nonzero(flags & truth))
         return cls(hits, int(np.count_nonzero(flags)) - hits, int(np.count_nonzero(truth)) - hits)
 
-    def __add__(self, other: "Counts") -> "Counts":
+    def __add__(self, other: Counts) -> Counts:
         return Counts(
             self.hits + other.hits,
             self.false_alarms + other.false_alarms,
@@ -48,7 +48,7 @@ class Matches:
     false: int = 0
 
     @classmethod
-    def of(cls, flagged: np.ndarray, events: np.ndarray, least: float) -> "Matches":
+    def of(cls, flagged: np.ndarray, events: np.ndarray, least: float) -> Matches:
         """A range matches if the other kind covers any of it, and at least the share `least`."""
         found, right = (
             int(np.sum(covered(others, *own.T) >= np.maximum(least * np.diff(own)[:, 0], 1)))
@@ -56,7 +56,7 @@ class Matches:
         )
         return cls(found, len(events) - found, right, len(flagged) - right)
 
-    def __add__(self, other: "Matches") -> "Matches":
+    def __add__(self, other: Matches) -> Matches:
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         return Matches(*map(sum, pairs))
 

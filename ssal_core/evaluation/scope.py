@@ -18,7 +18,7 @@ class Scope:
     @classmethod
     def of_labels(
         cls, series: Sequence[Series], which: str = "series", others: Sequence[Series] = ()
-    ) -> "Scope":
+    ) -> Scope:
         """Against the labels that came with the data. `others` have some too, but are left out."""
         points = counted(known_points(series), "point")
         notes = [
@@ -30,10 +30,10 @@ class Scope:
         absent = tuple(sorted(_types(others) - _types(series)))
         return cls(list(series), f"{len(series):,} {which}", tuple(notes), absent)
 
-    def noting(self, sentence: str) -> "Scope":
+    def noting(self, sentence: str) -> Scope:
         return replace(self, notes=(*self.notes, sentence))
 
-    def with_types_merged(self) -> "Scope":
+    def with_types_merged(self) -> Scope:
         merged = replace(self, series=list(map(merge_types, self.series)), absent_types=())
         return merged.noting("All types are merged into one.")
 

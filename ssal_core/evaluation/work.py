@@ -54,7 +54,7 @@ class Truth:
             (2 * found / np.maximum(found + found[-1], 1)).tolist() for found in (points, drags)
         )
         actions = (drags + np.arange(len(drags))).tolist()
-        return list(zip(actions, map(LabelScores, *scores), strict=True))
+        return list(zip(actions, map(LabelScores, *scores, strict=True), strict=True))
 
 
 def labels_of(learner: Learner) -> np.ndarray:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -13,8 +12,6 @@ from ssal_core.features.spec import FeatureSpec
 from ssal_core.features.trimming import start_up_length
 from ssal_core.features.windows import window_starts
 from ssal_core.parallel import in_bundles, spread
-
-Result = TypeVar("Result")
 
 POINTS_A_TASK = 20_000  # a task for each short series would cost more to hand out than to do
 # On short arrays, threads lose more by passing Python's lock to and fro than they gain side by
@@ -30,11 +27,11 @@ class Track:
     size: int
 
     @classmethod
-    def of(cls, column: np.ndarray, spec: FeatureSpec) -> "Track":
+    def of(cls, column: np.ndarray, spec: FeatureSpec) -> Track:
         starts = window_starts(len(column), spec.window, spec.overlap)
         return cls(bridge_gaps(column), starts, min(spec.window, len(column)))
 
-    def trimmed(self) -> "Track":
+    def trimmed(self) -> Track:
         """Without start-up outliers. A window that held one moves up to the first point kept."""
         dropped = start_up_length(self.values)
         kept = self.values[dropped:]
@@ -57,7 +54,7 @@ class FeatureSet:
     title: str = ""  # for the Features page, which otherwise shows its name
 
 
-def map_tracks(
+def map_tracks[Result](
     task: Callable[[Track], Result],
     tracks: Iterable[Track],
     advance: Callable[[int], None] = lambda windows: None,
@@ -70,7 +67,7 @@ def map_tracks(
             yield result
 
 
-def _run(task: Callable[[Track], Result], bundle: list[Track]) -> list[tuple[int, Result]]:
+def _run[Result](task: Callable[[Track], Result], bundle: list[Track]) -> list[tuple[int, Result]]:
     with _TURN if max(len(track.values) for track in bundle) < SHORT else nullcontext():
         return [(len(track.starts), task(track)) for track in bundle]
 

@@ -34,7 +34,7 @@ class Windows:
     offsets: np.ndarray  # series i owns the ids offsets[i] to offsets[i + 1]
 
     @classmethod
-    def over(cls, lengths: Sequence[int], size: int, overlap: bool) -> "Windows":
+    def over(cls, lengths: Sequence[int], size: int, overlap: bool) -> Windows:
         each = [window_starts(length, size, overlap) for length in lengths]
         counts = [len(starts) for starts in each]
         series = np.repeat(np.arange(len(each)), counts)

@@ -32,7 +32,7 @@ class Acquaintance:
     latest: int = 0  # how many of them its latest addition brought
 
     @classmethod
-    def of(cls, series: Series, sound: Series, latest: int) -> "Acquaintance":
+    def of(cls, series: Series, sound: Series, latest: int) -> Acquaintance:
         """`sound` is the series with gaps in place of its bad data."""
         steps, clock = np.diff(series.times), None
         if series.dated and len(steps) and steps.min() == steps.max():
@@ -53,7 +53,7 @@ class Acquaintance:
         return vars(self) | {"recent": base64.b64encode(out.getvalue()).decode()}
 
     @classmethod
-    def from_json(cls, saved: dict[str, Any]) -> "Acquaintance":
+    def from_json(cls, saved: dict[str, Any]) -> Acquaintance:
         if saved["recent"] is None:
             return cls(**saved)
         rows = np.load(io.BytesIO(base64.b64decode(saved["recent"])), allow_pickle=False)
@@ -69,7 +69,7 @@ class Known:
     @classmethod
     def of(
         cls, dataset: Iterable[Series], sound: Iterable[Series], latest: Mapping[str, int]
-    ) -> "Known":
+    ) -> Known:
         pairs = zip(dataset, sound, strict=True)
         return cls(tuple(Acquaintance.of(*pair, latest.get(pair[0].name, 0)) for pair in pairs))
 
@@ -89,7 +89,7 @@ class Known:
         rows, days = min(each.rows for each in self.series), min(each.days for each in self.series)
         return min(FEWEST_ROWS, rows // 2), min(FEWEST_DAYS, days / 2)
 
-    def without_values(self) -> "Known":
+    def without_values(self) -> Known:
         return Known(tuple(replace(each, recent=None, latest=0) for each in self.series))
 
     def with_past(self, series: Series) -> Merged | None:

@@ -171,7 +171,7 @@ class Detector:
         )
 
     @classmethod
-    def load(cls, path: str | Path) -> "Detector":
+    def load(cls, path: str | Path) -> Detector:
         """Read a file that the Export page, `ssal export` or `to_json` wrote."""
         path = Path(path)
         try:

@@ -83,10 +83,10 @@ class Guesses:
     chance: np.ndarray  # that each is anomalous
     origin: np.ndarray
 
-    def __getitem__(self, rows: np.ndarray) -> "Guesses":
+    def __getitem__(self, rows: np.ndarray) -> Guesses:
         return Guesses(self.ranges[rows], self.chance[rows], self.origin[rows])
 
-    def outside(self, said: Said, length: int) -> "Guesses":
+    def outside(self, said: Said, length: int) -> Guesses:
         """The parts that these answers leave open. Those that meet become one."""
         parts = said.outside(self.ranges, length)
         ordered = self[self.ranges[:, 0].argsort(kind="stable")]

@@ -41,7 +41,7 @@ class Estimate:
     low: float
     high: float
 
-    def at_most(self, most: int) -> "Estimate":
+    def at_most(self, most: int) -> Estimate:
         return Estimate(*(min(each, most) for each in vars(self).values()))
 
 

@@ -46,7 +46,7 @@ class Settings(FeatureSpec):
                 object.__setattr__(self, "learner", "windows")
 
     @classmethod
-    def from_json(cls, saved: dict[str, Any]) -> "Settings":
+    def from_json(cls, saved: dict[str, Any]) -> Settings:
         """Read what `dataclasses.asdict` wrote."""
         return cls(**{**saved, "columns": tuple(saved["columns"])})
 

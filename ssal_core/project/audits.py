@@ -33,7 +33,7 @@ class Measured:
     missed: float
 
     @classmethod
-    def of(cls, snapshot: Snapshot) -> "Measured":
+    def of(cls, snapshot: Snapshot) -> Measured:
         learner, guesses = snapshot.learner, (snapshot.flagged, snapshot.near_misses)
         quality = learner.quality(snapshot.said, *guesses, Evidence(), askable=False)
         taught = [answer.batch for answer in learner.answers]

@@ -10,7 +10,7 @@ from ssal_core.errors import Cancelled, SsalError
 
 
 class Job:
-    def __init__(self, work: Callable[["Job"], None]) -> None:
+    def __init__(self, work: Callable[[Job], None]) -> None:
         self.stage = "Starting"
         self.done, self.total = 0, 1
         self.error: str | None = None
@@ -34,7 +34,7 @@ class Job:
         self.cancelled = True
         self._flag.touch()
 
-    def _run(self, work: Callable[["Job"], None]) -> None:
+    def _run(self, work: Callable[[Job], None]) -> None:
         try:
             work(self)
         except Cancelled:

@@ -26,7 +26,7 @@ class OwnDetector:
     @classmethod
     def read(
         cls, output: Dataset, dataset: Sequence[Series], threshold: float | None
-    ) -> "OwnDetector":
+    ) -> OwnDetector:
         """Scores decide where there are no flags, or where a `threshold` is given."""
         by_file = defaultdict(list)
         for item in output.loaded:

@@ -51,7 +51,7 @@ class Project:
         dataset: Dataset,
         settings: Settings | None = None,
         answers_by: str | None = None,
-    ) -> "Project":
+    ) -> Project:
         """Make a project with its first series. It appears whole or not at all."""
         path = Path(path).expanduser().resolve()
         with drafted(path) as draft:

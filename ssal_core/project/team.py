@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, starmap
 
 import numpy as np
+lazy from sklearn.metrics import cohen_kappa_score
 
 from ssal_core.data.answers import Answer
 from ssal_core.data.ranges import Span, as_ranges, covered, joined
@@ -55,8 +56,6 @@ def agreements(answers: Sequence[Answer]) -> list[Agreement]:
             pairs[first, second].append((given[first].verdict, given[second].verdict))
     found = []
     for (first, second), both in sorted(pairs.items()):
-        from sklearn.metrics import cohen_kappa_score
-
         varied = len({verdict for pair in both for verdict in pair}) > 1
         kappa = float(cohen_kappa_score(*zip(*both, strict=True))) if varied else None
         found.append(Agreement(first, second, len(both), sum(a == b for a, b in both), kappa))

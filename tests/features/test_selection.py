@@ -4,8 +4,8 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 from joblib import parallel_config
-from mlxtend.feature_selection import SequentialFeatureSelector
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.model_selection import cross_val_score
 from sklearn.tree import DecisionTreeClassifier
 
@@ -44,15 +44,18 @@ def test_the_features_that_matter_are_chosen_and_the_next_gains_nothing(quick):
     assert asdict(selection.steps[1]) == {"size": 2, "added": "minor", **asdict(score)}
 
 
-def test_the_full_search_on_two_cores_is_mlxtends_own():
+def test_the_full_search_on_two_cores_chooses_as_scikit_learn_does():
     forest = RandomForestClassifier(2, random_state=0)  # sensitive to the order of columns
     features, names = FEATURES[:, 2:7], NAMES[2:7]
-    plain = SequentialFeatureSelector(forest, 3, scoring="f1", cv=shuffled_folds(LABELS, 0))
-    plain.fit(features, LABELS)
+    scored = {"scoring": "f1", "cv": shuffled_folds(LABELS, 0)}
+    plain = SequentialFeatureSelector(forest, n_features_to_select=3, **scored)
+    chosen = plain.fit(features, LABELS).get_support(indices=True).tolist()
     with parallel_config(backend="threading"):
         ours = select_features(features, names, LABELS, GROUPS, forest, sizes=(3, 3), quick=False)
-    assert [step.f1 for step in ours.steps] == [s["avg_score"] for s in plain.subsets_.values()]
-    assert sorted(map(names.index, ours.chosen)) == list(plain.k_feature_idx_)
+    assert sorted(map(names.index, ours.chosen)) == chosen
+    assert (
+        ours.steps[-1].f1 == cross_val_score(forest, features[:, chosen], LABELS, **scored).mean()
+    )
 
 
 def test_tsfel_keeps_the_earlier_of_a_pair():

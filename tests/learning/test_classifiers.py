@@ -37,4 +37,4 @@ def test_it_learns_whatever_the_scale_and_the_same_seed_repeats(make):
 def test_scikit_learn_is_not_imported_until_needed():
     code = "import sys, ssal_core.labeler, ssal_core.features.selection; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"sklearn", "tsfel", "mlxtend"} & set(loaded)
+    assert not {"sklearn", "tsfel"} & set(loaded)

@@ -130,9 +130,9 @@ def truncated(path):
 
 
 def with_a_flipped_byte(path):
-    content = bytearray(path.read_bytes())
-    content[content.index(Project(path).series()[0].values[300:302].tobytes())] ^= 0xFF
-    path.write_bytes(content)
+    # In every copy, since SQLite may leave one in a free page.
+    stored = Project(path).series()[0].values[300:302].tobytes()
+    path.write_bytes(path.read_bytes().replace(stored, bytes([stored[0] ^ 0xFF]) + stored[1:]))
 
 
 def from_the_future(path):

@@ -33,8 +33,9 @@ def test_the_counts_and_the_curve_are_those_of_the_export(project, preset):
     )
 
 
-def test_before_any_answer_all_credit_is_the_starting_models(project):
-    assert set(Workspace(project).current().flagged.origin) == {Origin.STARTING_MODEL}
+def test_before_any_answer_no_credit_goes_to_answers(project):
+    origins = set(Workspace(project).current().flagged.origin)
+    assert origins - {Origin.SELF_TRAINING} == {Origin.STARTING_MODEL}
 
 
 def test_the_curve_keeps_only_the_answers_that_stand_under_one_setting(project):

@@ -21,7 +21,7 @@ def read_parquet(data: bytes) -> list[Table]:
     unpacked = 8 * about.num_rows * about.num_columns
     limits.check(unpacked, limits.UNPACKED_BYTES, "unpacked bytes")
     cells = file.read()
-    columns = list(map(_plainly_typed, cells.columns, cells.schema))
+    columns = list(map(_plainly_typed, cells.columns, cells.schema, strict=True))
     # This is how pandas stores an index that has no name.
     header = ["index" if name.startswith("__index_level_") else name for name in cells.column_names]
     return [Table(name_columns(columns, header))]

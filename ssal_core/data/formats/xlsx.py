@@ -9,6 +9,9 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
+lazy from openpyxl import load_workbook
+lazy from openpyxl.utils import column_index_from_string
+
 from ssal_core.data import limits
 from ssal_core.data.formats.delimited import read_text
 from ssal_core.data.table import Table
@@ -20,8 +23,6 @@ DAY_ZERO = datetime(1899, 12, 31)
 
 
 def read_xlsx(data: bytes) -> list[Table]:
-    from openpyxl import load_workbook  # slow to import, and most reads never need it
-
     _check_size(zipfile.ZipFile(io.BytesIO(data)))
     tables, passed_over = [], []
     with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
@@ -44,8 +45,6 @@ def read_xlsx(data: bytes) -> list[Table]:
 
 def _check_size(book: zipfile.ZipFile) -> None:
     """Before openpyxl, which goes through all of a sheet that does not state its size."""
-    from openpyxl.utils import column_index_from_string
-
     unpacked = sum(info.file_size for info in book.infolist())
     limits.check(unpacked, limits.FILE_BYTES, "unpacked bytes in a workbook")
     widths = []

@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from ssal_core.errors import SsalError
 
-Column: TypeAlias = pa.ChunkedArray
-Rows: TypeAlias = np.ndarray | slice
+type Column = pa.ChunkedArray
+type Rows = np.ndarray | slice
 Kind = Literal["empty", "number", "date", "clock", "ranges", "text"]
 
 MISSING = ["", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none"]

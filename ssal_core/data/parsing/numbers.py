@@ -37,7 +37,7 @@ def plain_numbers(column: Column) -> np.ndarray:
         if len(column) > 10_000:  # failing is slow, so fail early where that is possible
             column[:20].cast(pa.float64(), safe=False)
         return column.cast(pa.float64(), safe=False).to_numpy()
-    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+    except pa.ArrowInvalid, pa.ArrowNotImplementedError:
         text = as_text(column)
         return pc.if_else(matches(text, PLAIN), text, None).cast(pa.float64()).to_numpy()
 

@@ -104,7 +104,7 @@ def _are_days(numbers: np.ndarray, name: str) -> bool:
 def _dates(microseconds: np.ndarray) -> np.ndarray:
     possible = (microseconds >= YEARS_1_TO_9999[0]) & (microseconds < YEARS_1_TO_9999[1])
     dates = np.where(possible, microseconds, 0).round().astype(np.int64).view("datetime64[us]")
-    dates[~possible] = np.datetime64("NaT")
+    dates[~possible] = np.datetime64("NaT", "us")
     return dates
 
 

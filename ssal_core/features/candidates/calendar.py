@@ -21,7 +21,7 @@ class Grid:
     per_day: int = 0  # slots. Where it is not 0, they are counted from the start of 1970
 
     @classmethod
-    def of(cls, times: np.ndarray) -> "Grid":
+    def of(cls, times: np.ndarray) -> Grid:
         clock, step = ticks(times), usual_step(times)
         if step == 0 or np.mean(np.diff(clock) < step / 2) > 0.5:  # a clock coarser than the rows
             return cls(np.arange(len(times)))
@@ -33,13 +33,13 @@ class Grid:
         jumps = np.rint(np.minimum(np.diff(clock) / step, len(times)))
         return cls(np.r_[0, jumps.cumsum().astype(int)])[:]
 
-    def __getitem__(self, rows: np.ndarray | slice) -> "Grid":
+    def __getitem__(self, rows: np.ndarray | slice) -> Grid:
         slots = self.slots[rows]
         if len(slots) and slots[-1] - slots[0] >= SPARSEST * len(slots):
             return Grid(np.arange(len(slots)))
         return Grid(slots, self.per_day)
 
-    def coarsened(self, factor: int) -> "Grid":
+    def coarsened(self, factor: int) -> Grid:
         """The grid of every `factor`th reading."""
         per_day = 0 if self.per_day % factor else self.per_day // factor
         return Grid(self.slots[::factor] // factor, per_day)
@@ -89,8 +89,9 @@ def monthly_days(first_day: int, count: int) -> np.ndarray:
     """A row for each day on which monthly routines fall, true where one of these days is it."""
     days = np.arange(first_day, first_day + count).astype("datetime64[D]")
     months = days.astype("datetime64[M]")
-    first, last = months.astype(days.dtype), (months + 1).astype(days.dtype) - 1
+    day, month = np.timedelta64(1, "D"), np.timedelta64(1, "M")
+    first, last = months.astype(days.dtype), (months + month).astype(days.dtype) - day
     first_working = np.busday_offset(first, 0, "forward")
     last_working = np.busday_offset(last, 0, "backward")
-    middle = first + 14
-    return days == np.array([last, last_working, first, first_working, last - 1, last - 2, middle])
+    others = last - day, last - 2 * day, first + 14 * day
+    return days == np.array([last, last_working, first, first_working, *others])

@@ -24,10 +24,10 @@ class Readings:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, part: np.ndarray | slice) -> "Readings":
+    def __getitem__(self, part: np.ndarray | slice) -> Readings:
         return Readings(self.rows[part], self.values[part], self.grid[part])
 
-    def coarsened(self, factor: int) -> "Readings":
+    def coarsened(self, factor: int) -> Readings:
         """The mean of every `factor` readings, under the row of the first."""
         firsts = np.arange(0, len(self), factor)
         means = np.add.reduceat(self.values, firsts) / np.diff(firsts, append=len(self))

@@ -33,7 +33,7 @@ class Found:
     rows: np.ndarray
     log_odds: np.ndarray  # of each of those rows
 
-    def keeping(self, kept: np.ndarray) -> "Found":
+    def keeping(self, kept: np.ndarray) -> Found:
         traits = {name: values[kept] for name, values in self.traits.items()}
         return Found(self.ranges[kept], traits, self.rows, self.log_odds)
 

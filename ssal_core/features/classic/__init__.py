@@ -33,7 +33,7 @@ class _Plan:
     outside: np.ndarray  # rows: the columns, their positions in `limits`, and in `centres`
 
     @classmethod
-    def of(cls, signal: str, wanted: dict[int, str]) -> "_Plan":
+    def of(cls, signal: str, wanted: dict[int, str]) -> _Plan:
         parts = {column: names.OUTSIDE[n] for column, n in wanted.items() if n in names.OUTSIDE}
         centres = sorted({part[0] for part in parts.values()})
         limits = sorted({part[1:] for part in parts.values()})

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+lazy from sklearn.base import BaseEstimator
+lazy from sklearn.ensemble import RandomForestClassifier
+lazy from sklearn.model_selection import train_test_split
+lazy from sklearn.tree import DecisionTreeClassifier
+lazy from tsfel import correlated_features
 
 from ssal_core.errors import SsalError
 from ssal_core.features.selection.scoring import Fold, run_fold
 from ssal_core.parallel import spread
-
-if TYPE_CHECKING:
-    from sklearn.base import BaseEstimator
 
 THRESHOLD = 0.9
 
@@ -20,7 +21,7 @@ THRESHOLD = 0.9
 def uncorrelated(
     features: np.ndarray,
     labels: np.ndarray,
-    estimator: "BaseEstimator",
+    estimator: BaseEstimator,
     tsfel: bool,
     seed: int,
     report: Callable[[float], None],
@@ -34,11 +35,8 @@ def uncorrelated(
     return varied[~dropped].tolist()
 
 
-def quick_judge(estimator: "BaseEstimator", seed: int) -> "BaseEstimator":
+def quick_judge(estimator: BaseEstimator, seed: int) -> BaseEstimator:
     """A cheaper stand-in for scoring one column, on which a forest's trees all but agree."""
-    from sklearn.ensemble import RandomForestClassifier
-    from sklearn.tree import DecisionTreeClassifier
-
     forest = isinstance(estimator, RandomForestClassifier)
     return DecisionTreeClassifier(random_state=seed) if forest else estimator
 
@@ -46,13 +44,11 @@ def quick_judge(estimator: "BaseEstimator", seed: int) -> "BaseEstimator":
 def _by_single_f1(
     features: np.ndarray,
     labels: np.ndarray,
-    estimator: "BaseEstimator",
+    estimator: BaseEstimator,
     seed: int,
     report: Callable[[float], None],
 ) -> np.ndarray:
     """Which columns to drop: of each correlated pair, the one with the worse F1 on its own."""
-    from sklearn.model_selection import train_test_split
-
     correlated = np.abs(np.atleast_2d(np.corrcoef(features, rowvar=False))) > THRESHOLD
     np.fill_diagonal(correlated, False)
     paired = np.flatnonzero(correlated.any(axis=1))
@@ -69,13 +65,11 @@ def _by_single_f1(
 
 def _by_tsfel(features: np.ndarray) -> np.ndarray:
     """Which columns TSFEL drops: of each correlated pair, the later one."""
-    from tsfel import correlated_features
-
     dropped = correlated_features(pd.DataFrame(features), threshold=THRESHOLD)
     return np.isin(np.arange(features.shape[1]), dropped)
 
 
 def _single_f1(
-    estimator: "BaseEstimator", labels: np.ndarray, fold: Fold, column: np.ndarray
+    estimator: BaseEstimator, labels: np.ndarray, fold: Fold, column: np.ndarray
 ) -> float:
     return run_fold(estimator, labels, column, fold)

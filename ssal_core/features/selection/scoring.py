@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from sklearn.base import BaseEstimator, clone
+lazy from sklearn.metrics import f1_score
+lazy from sklearn.model_selection import StratifiedKFold
 
 from ssal_core.errors import SsalError
 from ssal_core.parallel import Progress, no_progress, spread
-
-if TYPE_CHECKING:
-    from sklearn.base import BaseEstimator
 
 FOLDS = 10
 SERIES_FOLDS = 5
@@ -28,7 +27,7 @@ class Score:
     f1_by_series_sd: float | None
 
     @classmethod
-    def of(cls, shuffled: np.ndarray, by_series: np.ndarray) -> "Score":
+    def of(cls, shuffled: np.ndarray, by_series: np.ndarray) -> Score:
         mean, sd = float(shuffled.mean()), float(shuffled.std())
         if len(by_series) == 0:
             return cls(mean, sd, None, None)
@@ -39,7 +38,7 @@ def cross_validate(
     features: np.ndarray,
     labels: np.ndarray,
     groups: np.ndarray,
-    estimator: "BaseEstimator",
+    estimator: BaseEstimator,
     seed: int = 0,
     progress: Progress = no_progress,
 ) -> Score:
@@ -54,8 +53,6 @@ def cross_validate(
 
 def shuffled_folds(labels: np.ndarray, seed: int) -> list[Fold]:
     """Ten folds that each hold both classes."""
-    from sklearn.model_selection import StratifiedKFold
-
     normal, anomalous = np.bincount(labels, minlength=2)
     if min(normal, anomalous) < FOLDS:
         raise SsalError(
@@ -83,7 +80,7 @@ def run_folds(
     features: np.ndarray,
     labels: np.ndarray,
     folds: list[Fold],
-    estimator: "BaseEstimator",
+    estimator: BaseEstimator,
     tick: Callable[[], None],
 ) -> np.ndarray:
     """Each fold's F1."""
@@ -95,11 +92,8 @@ def run_folds(
 
 
 def run_fold(
-    estimator: "BaseEstimator", labels: np.ndarray, features: np.ndarray, fold: Fold
+    estimator: BaseEstimator, labels: np.ndarray, features: np.ndarray, fold: Fold
 ) -> float:
-    from sklearn.base import clone
-    from sklearn.metrics import f1_score
-
     train, test = fold
     flags = clone(estimator).fit(features[train], labels[train]).predict(features[test])
     return f1_score(labels[test], flags, zero_division=0)

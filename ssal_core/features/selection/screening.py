@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+lazy from sklearn.ensemble import ExtraTreesRegressor
 
 EDGES_A_CLASS = 6
 PARTITIONS = 10
@@ -63,8 +64,6 @@ class Screen:
 
     def leaves(self, chosen: list[int]) -> np.ndarray:
         """Partitions × rows: random trees gather rows that look alike in the chosen columns."""
-        from sklearn.ensemble import ExtraTreesRegressor
-
         if not chosen:
             return np.zeros((1, len(self._labels)), int)
         known = self._features[:, sorted(chosen)]

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from sklearn.base import BaseEstimator
 
 from ssal_core.errors import SsalError
 from ssal_core.features.selection import correlation
@@ -19,9 +19,6 @@ from ssal_core.features.selection.scoring import (
 )
 from ssal_core.features.selection.screening import Screen
 from ssal_core.parallel import Progress, no_progress
-
-if TYPE_CHECKING:
-    from sklearn.base import BaseEstimator
 
 LEAST_GAIN = 0.001
 SHORTLISTS = (1, 1, 2, 2)  # quick mode tries the next few only while it has found no gain
@@ -50,7 +47,7 @@ def select_features(
     names: Sequence[str],
     labels: np.ndarray,
     groups: np.ndarray,
-    estimator: "BaseEstimator",
+    estimator: BaseEstimator,
     *,
     sizes: tuple[int, int] = (1, 15),
     quick: bool = True,

@@ -16,6 +16,8 @@ from ssal_core.learning.events.tuning import Tuning
 FLAGS = ("sign", "zero", "still", "straight", "step", "at_start", "at_end", "lasting")
 LARGEST = 12  # of a trait
 KIND_NARROWER = 1.5  # a kind has only three traits, so each must agree more closely
+TWIN_NARROWER = 2
+SUREST = 3
 BRIEF = DAY_SECONDS / 4  # up to this length, a candidate has a time of day
 HOUR_REACH = 0.26  # in radians of the day: about an hour
 STRAIGHT = 4.0  # the variance of "straight-line fills are anomalous", whatever their length
@@ -54,6 +56,8 @@ class Looks:
     prior: Places
     kind: Places
     shape: Places
+    twin: Places
+    sureness: np.ndarray  # from 1: the surer a prior, the further off it is if it is wrong
     hour: Places
 
     @classmethod
@@ -71,8 +75,16 @@ class Looks:
         timed = (profiles.clock == 0) & (profiles.ended - profiles.began < BRIEF)
         hour = Places.at(np.cos(angle) * timed / HOUR_REACH, np.sin(angle) * timed / HOUR_REACH)
         hour.half_square[~timed] = np.inf  # near to no other
-        shape = Places.at(prior, *scaled.values())
-        return cls(profiles, Places.at(KIND_NARROWER * prior), Places.at(*kind), shape, hour)
+        return cls(
+            profiles=profiles,
+            prior=Places.at(KIND_NARROWER * prior),
+            kind=Places.at(*kind),
+            shape=Places.at(prior, *scaled.values()),
+            # Twins' priors differ by chance, so only their traits must agree more closely.
+            twin=Places.at(prior, *(TWIN_NARROWER * each for each in scaled.values())),
+            sureness=np.clip(profiles.prior / tuning.sure_prior, 1, SUREST),
+            hour=hour,
+        )
 
     def __getitem__(self, rows: np.ndarray | slice) -> Self:
         return type(self)(**{name: each[rows] for name, each in vars(self).items()})
@@ -82,7 +94,7 @@ def covariance(these: Looks, those: Looks, tuning: Tuning) -> np.ndarray:
     """These × those."""
     own, others = these.profiles, those.profiles
     kind, shape = these.kind.nearness(those.kind), these.shape.nearness(those.shape)
-    twin = np.square(np.square(shape))
+    twin = these.twin.nearness(those.twin) * np.outer(these.sureness, those.sureness)
 
     in_folder = tuning.kind_in_folder * kind + tuning.shape_in_folder * shape
     in_folder += twin * (tuning.twin_in_folder + tuning.same_hour * these.hour.nearness(those.hour))

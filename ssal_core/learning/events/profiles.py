@@ -63,7 +63,7 @@ def profiles_of(candidates: Candidates, dataset: Sequence[Series], tuning: Tunin
     variable = np.zeros(len(owner), np.uint32)
     outside = np.zeros(len(owner), np.float32)
     edges = owner.searchsorted(np.arange(len(dataset) + 1))
-    for series, own in zip(dataset, map(slice, edges, edges[1:]), strict=False):
+    for series, own in zip(dataset, map(slice, edges, edges[1:], strict=False), strict=True):
         began[own], ended[own] = _seconds(series, start[own]), _seconds(series, stop[own])
         if series.outside:
             outside[own] = evidence(series.outside, start[own], stop[own])

@@ -29,12 +29,12 @@ class Offer:
     tuning: Tuning
 
     @classmethod
-    def of(cls, sites: Sites, asked: np.ndarray, answered: np.ndarray, tuning: Tuning) -> "Offer":
+    def of(cls, sites: Sites, asked: np.ndarray, answered: np.ndarray, tuning: Tuning) -> Offer:
         events = 1 + len(answered) + sites.chance.sum()
         points = 1 + np.diff(answered).sum() + sites.chance @ np.diff(sites.ranges)[:, 0]
         return cls(sites, asked, events, points, as_ranges([]), tuning)
 
-    def within(self, free: np.ndarray) -> "Offer":
+    def within(self, free: np.ndarray) -> Offer:
         inside = covered(free, self.middles, self.middles + 1) > 0
         return replace(self, sites=self.sites[inside], asked=self.asked[inside], free=free)
 

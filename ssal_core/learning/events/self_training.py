@@ -34,9 +34,13 @@ def self_trained(
         return log_odds
     ids = np.flatnonzero(np.abs(log_odds) < IN_DOUBT)
     doubtful, shifted = looks[ids], log_odds.copy()
-    shifted[ids] += tuning.coinciding * _same_moment(labels, doubtful.profiles)
-    shifted[ids] += tuning.neighbours * _neighbours(labels, doubtful.profiles)
-    shifted[ids] += tuning.look_alikes * _look_alikes(labels, doubtful, tuning)
+    gain = tuning.coinciding * _same_moment(labels, doubtful.profiles)
+    gain += tuning.neighbours * _neighbours(labels, doubtful.profiles)
+    gain += tuning.look_alikes * _look_alikes(labels, doubtful, tuning)
+    # Or else many look-alikes would outvote the few of them that a person has judged.
+    taught = log_odds[ids] - doubtful.profiles.prior
+    against_answers = (np.abs(taught) >= tuning.clear_lesson) & (gain * taught < 0)
+    shifted[ids] += np.where(against_answers, 0, gain)
     return shifted
 
 

@@ -19,6 +19,7 @@ class Tuning:
     kind_in_folder: float = 2.4  # "those of this length, direction and prior are anomalous"
     shape_in_folder: float = 6.0  # "those like this in every trait are"
     twin_in_folder: float = 19.0  # "those that are all but the same are"
+    sure_prior: float = 2.5  # above this, what twins teach grows with their priors
     # And about one series, or one of several variables:
     prior_in_series: float = 1.4  # "those with this prior are"
     kind_in_series: float = 2.8
@@ -38,6 +39,7 @@ class Tuning:
     coinciding: float = 0.8
     neighbours: float = 0.26
     look_alikes: float = 2.7
+    clear_lesson: float = 2.5  # it never pushes against answers that moved the log-odds this far
 
     # Decoding.
     bridged: float = 0.18  # a gap between two incidents, as a share of their lengths

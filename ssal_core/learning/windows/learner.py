@@ -59,7 +59,10 @@ class WindowLearner(Learner):
     def _begin(self) -> None:
         described, shapes = self.description, [series.values.shape for series in self.dataset]
         flat = np.split(described["point_scores"], np.prod(shapes, axis=1).cumsum()[:-1])
-        names, scores = feature_names(self.settings), list(map(np.reshape, flat, shapes))
+        names, scores = (
+            feature_names(self.settings),
+            list(map(np.reshape, flat, shapes, strict=True)),
+        )
         pool = WindowPool(
             self.windows, names, described["features"], described["suspicion"], scores
         )

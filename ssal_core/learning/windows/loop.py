@@ -160,7 +160,7 @@ class Loop:
 
 def _shared(first: Iterable, second: Iterable) -> int:
     """How many items the two begin with alike."""
-    return sum(takewhile(bool, map(eq, first, second)))
+    return sum(takewhile(bool, map(eq, first, second, strict=False)))
 
 
 def _checksums(answers: Sequence[Answer]) -> np.ndarray:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
+lazy from sklearn.utils.validation import has_fit_parameter
 
 from ssal_core.learning.windows.classifiers import CLASSIFIERS
 from ssal_core.learning.windows.correction import Correction
@@ -27,8 +28,6 @@ class Model:
                     rows.features, rows.suspicion, rows.labels, rows.weights
                 )
         elif len(np.unique(rows.labels)) == 2:
-            from sklearn.utils.validation import has_fit_parameter
-
             estimator = CLASSIFIERS[classifier](seed)
             weighs = has_fit_parameter(estimator, "sample_weight") and (rows.weights != 1).any()
             weights = {"sample_weight": rows.weights} if weighs else {}

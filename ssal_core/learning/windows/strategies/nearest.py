@@ -1,6 +1,7 @@
 """Each window's nearest candidate in feature space, without a matrix of all distances."""
 
 import numpy as np
+lazy from scipy.spatial import KDTree
 
 
 def nearest_other(features: np.ndarray, windows: np.ndarray, candidates: np.ndarray) -> np.ndarray:
@@ -36,8 +37,6 @@ def nearest_other(features: np.ndarray, windows: np.ndarray, candidates: np.ndar
 
 def _search(queries: np.ndarray, targets: np.ndarray, itself: np.ndarray) -> np.ndarray:
     """Each query's nearest target, or -1. `itself` names the target that a query is, or is -1."""
-    from scipy.spatial import KDTree
-
     # Turned to their principal axes, the distances are the same, and a tree prunes far better.
     middle = targets.mean(axis=0, dtype=float)
     queries, targets = queries - middle, targets - middle
