@@ -83,7 +83,7 @@ def _disturb(
     points, day = len(values), usual.per_day
     length = int(between(rng, max(3, day / 30), max(min(2.5 * day, points / 7), 8)))
     if kind == "spike":
-        length = rng.choice([1, 1, 2, 3])
+        length = int(rng.choice([1, 1, 2, 3]))
     start = points - length if rng.random() < 0.12 else int(rng.integers(points - length))
     if kind == "dead":
         start = max(start - start % day, 0)

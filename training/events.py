@@ -69,8 +69,8 @@ def add_events(rng: Generator, normal: Background) -> tuple[np.ndarray, np.ndarr
 
 
 def _place(rng: Generator, kind: str, points: int) -> slice:
-    short = {
-        "spike": rng.choice([1, 1, 1, 1, 2, 3]),
+    short: dict[str, float] = {
+        "spike": int(rng.choice([1, 1, 1, 1, 2, 3])),
         "dropout": between(rng, 1, 5),
         "burst": between(rng, 3, 40),
         "step": between(rng, 2, 30),

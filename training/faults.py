@@ -30,7 +30,7 @@ def add_faults(rng: Generator, values: np.ndarray, labels: np.ndarray, beat: flo
 def _place(rng: Generator, kind: str, points: int, beat: float) -> slice:
     length = max(beat * between(rng, 0.4, 5), 8)
     if kind == "spike":
-        length = rng.choice([1, 1, 2, 4])
+        length = int(rng.choice([1, 1, 2, 4]))
     elif rng.random() < 0.25:
         length = points * rng.uniform(0.05, 0.4)
     length = int(min(length, 0.4 * points))

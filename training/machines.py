@@ -13,11 +13,11 @@ Recording = tuple[np.ndarray, np.ndarray]  # the values, and whether each is ano
 def switch(rng: Generator) -> Recording:
     """A relay or a set point that holds each of a few levels for a while, and may stick."""
     length, dwell = int(between(rng, 400, 10_000)), between(rng, 1.5, 200)
-    regularity, levels = rng.choice([1, 1, 3, 30, 1e6]), rng.choice([2, 2, 2, 3, 6])
+    regularity, levels = rng.choice([1, 1, 3, 30, 1e6]), float(rng.choice([2, 2, 2, 3, 6]))
     stays = rng.gamma(regularity, dwell / regularity, length)
     stays[::2] *= between(rng, 0.05, 1)
     turn = np.searchsorted(np.maximum(stays.round(), 1).cumsum(), np.arange(length), "right")
-    values = (rng.integers(1, levels, length + 1).cumsum() % levels)[turn].astype(float)
+    values = (rng.integers(1, int(levels), length + 1).cumsum() % levels)[turn].astype(float)
     if rng.random() < 0.3:  # a staircase, whose level wanders
         values = (rng.normal(rng.choice([0, 0, 0.5]), 1.5, length + 1).cumsum()[turn]).round(
             rng.choice([0, 0, 2])
@@ -41,7 +41,7 @@ def counter(rng: Generator) -> Recording:
     length = int(between(rng, 300, 8000))
     rate = rng.gamma(shape := between(rng, 1, 300), 1 / shape, length)
     if rng.random() < 0.5:
-        rate *= np.exp(between(rng, 0.05, 0.6) * cycle(rng, length, rng.choice([24, 96, 288])))
+        rate *= np.exp(between(rng, 0.05, 0.6) * cycle(rng, length, int(rng.choice([24, 96, 288]))))
     unit, labels = between(rng, 0.01, length / 8), np.zeros(length, bool)
     if (span := _long_span(rng, length, 15 + 6 * unit)) and rng.random() < 0.5:
         rate[span], labels[span] = rng.choice([0, 0, 0, between(rng, 5, 20)]), True
@@ -155,7 +155,7 @@ def bursty(rng: Generator) -> Recording:
     """Counts or delays with a long tail, where incidents are clusters that tower over it."""
     length, tail = int(between(rng, 300, 12_000)), between(rng, 0.04, 0.9)
     log = tail * wander(rng, length, between(rng, 0.2, 3))
-    log += between(rng, 0.02, 0.5) * cycle(rng, length, rng.choice([24, 24, 288]))
+    log += between(rng, 0.02, 0.5) * cycle(rng, length, int(rng.choice([24, 24, 288])))
     log += between(rng, 0.01, 0.2) * swell(rng, length, between(rng, 50, 1000))
     labels = np.zeros(length, bool)
     for _ in range(rng.choice([0, 1, 2, 3, 5, 9, 18])):
@@ -167,9 +167,9 @@ def bursty(rng: Generator) -> Recording:
         labels[first : first + size] = True
     if rng.random() < 0.35:
         # Such counts come and go, and a long silence is no fault.
-        mean = between(rng, 0.0005, 50)
-        mean *= np.exp(
-            rng.choice([0, 1, 2]) / (1 + mean) * swell(rng, length, between(rng, 30, length))
+        usual = between(rng, 0.0005, 50)
+        mean = usual * np.exp(
+            rng.choice([0, 1, 2]) / (1 + usual) * swell(rng, length, between(rng, 30, length))
         )
         return rng.poisson(mean * np.exp(log) + 5 * labels) * 1.0, labels
     if rng.random() < 0.2 and tail < 0.4:
@@ -206,7 +206,7 @@ def regimes(rng: Generator) -> Recording:
     regime = np.searchsorted(
         np.sort(rng.integers(length, size=rng.integers(1, 6))), np.arange(length)
     )
-    shape = cycle(rng, length, period := rng.choice([12, 24, 24, 48, 100]))
+    shape = cycle(rng, length, period := int(rng.choice([12, 24, 24, 48, 100])))
     shape += rng.uniform(0, 0.8) * cycle(rng, length, 7 * period)
     gain, noise = rng.uniform(0.3, 1.6, 6)[regime], between(rng, 0.01, 0.5)
     labels = rng.random(length) < between(rng, 0.5, 25) / length

@@ -12,7 +12,7 @@ def flaky(rng: Generator) -> Recording:
     """A rate that leaps again and again, for unequal times and at no set pace."""
     length, tail = int(between(rng, 400, 8000)), between(rng, 0.05, 0.6)
     log = tail * wander(rng, length, between(rng, 0.2, 3))
-    log += between(rng, 0.02, 0.4) * cycle(rng, length, rng.choice([24, 24, 96, 288]))
+    log += between(rng, 0.02, 0.4) * cycle(rng, length, int(rng.choice([24, 24, 96, 288])))
     values, labels = np.exp(log), np.zeros(length, bool)
     usual, variety = between(rng, 1, min(30, length / 60)), rng.choice([0.1, 0.5, 0.9])
     height = np.quantile(values, 0.995) * between(rng, 0.7, 20)
@@ -28,7 +28,7 @@ def flaky(rng: Generator) -> Recording:
 
 def glitching(rng: Generator) -> Recording:
     """A large, clean swing with glitches that are small beside it, but plain beside its noise."""
-    period = rng.choice([48, 96, 288, 288, 1440])
+    period = int(rng.choice([48, 96, 288, 288, 1440]))
     length = int(min(period * between(rng, 6, 40), 12_000))
     values = _days(rng, length, period)
     noise = between(rng, 0.001, 0.04) * values ** rng.uniform(0, 1)
@@ -45,7 +45,7 @@ def glitching(rng: Generator) -> Recording:
 
 def long_trouble(rng: Generator) -> Recording:
     """It falls away or surges all at once, for up to half of the time, and then recovers."""
-    period = rng.choice([24, 96, 120, 288, 1440])
+    period = int(rng.choice([24, 96, 120, 288, 1440]))
     length = int(min(period * between(rng, 6, 30), 15_000))
     values, labels = _days(rng, length, period), np.zeros(length, bool)
     size = int(length * between(rng, 0.02, 0.5))
@@ -69,7 +69,9 @@ def growing(rng: Generator) -> Recording:
     """It grows by a steady share, and its noise grows with it."""
     length, noise = int(between(rng, 60, 4000)), between(rng, 0.003, 0.1)
     log = np.linspace(0, between(rng, 0.5, 4), length) + noise * rng.normal(size=length)
-    log += rng.choice([0, between(rng, 0.02, 0.3)]) * cycle(rng, length, rng.choice([7, 12, 24]))
+    log += rng.choice([0, between(rng, 0.02, 0.3)]) * cycle(
+        rng, length, int(rng.choice([7, 12, 24]))
+    )
     labels = np.zeros(length, bool)
     labels[rng.integers(length, size=rng.choice([0, 0, 1, 3]))] = True
     return np.exp(log + labels * rng.choice([-1, 1]) * (0.1 + noise * between(rng, 6, 30))), labels

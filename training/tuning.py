@@ -41,7 +41,6 @@ RANGES = {
     "background": (0.5, 8),
     "edges": (0.08, 0.8),
     "coinciding": (0.4, 2.5),
-    "neighbours": (0.2, 1.5),
     "look_alikes": (1, 7),
     "clear_lesson": (1.2, 4),
     "bridged": (0.05, 0.35),

@@ -17,7 +17,7 @@ from ssal_core.data.ranges import (
 )
 from ssal_core.evaluation.work import SCREEN
 from ssal_core.learning.learner import Guesses, Learner
-from ssal_core.learning.quality import ErrorCount, Evidence, likely_misses, unforeseen_misses
+from ssal_core.learning.quality import ErrorCount, Evidence, unforeseen_misses
 
 
 @dataclass(frozen=True)
@@ -54,10 +54,9 @@ def draw_sample(
         return np.bincount(cell.clip(0), errors, len(cells))
 
     lengths = np.diff(cells)[:, 0]
-    chance = likely_misses(near_misses.chance, len(learner.answers))
-    unforeseen = unforeseen_misses(chance, lengths.sum() / timeline.length)
+    unforeseen = unforeseen_misses(near_misses.chance, lengths.sum() / timeline.length)
     false = summed(flagged, 1 - flagged.chance)
-    missed = summed(near_misses, chance) + unforeseen * lengths / lengths.sum()
+    missed = summed(near_misses, near_misses.chance) + unforeseen * lengths / lengths.sum()
     # A series with many suspects gets more questions than others, but not all of them.
     series = timeline.series_at(cells[:, 0])
     weight = (false + missed) / np.bincount(series, false + missed)[series] ** 0.3

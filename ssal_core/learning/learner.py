@@ -15,7 +15,7 @@ from ssal_core.data.series import Series
 from ssal_core.features.windows import Windows
 from ssal_core.learning.final_labels import ModelOutput
 from ssal_core.learning.hidden import without_labels
-from ssal_core.learning.quality import Evidence, Quality, assess, likely_misses
+from ssal_core.learning.quality import Evidence, Quality, assess
 from ssal_core.learning.said import Said, read_answers
 from ssal_core.learning.settings import Settings
 from ssal_core.learning.verdicts import ANOMALOUS, THRESHOLD, UNKNOWN, sort_out
@@ -225,9 +225,7 @@ class Learner(ABC):
             g.chance[counts[timeline.series_at(g.ranges[:, 0])]] for g in (flagged, near_misses)
         )
         open_share = 1 - np.diff(said.settled).sum() / (timeline.stops - timeline.starts).sum()
-        return assess(
-            len(said.events), sure, likely_misses(near, len(self.answers)), open_share, audit
-        )
+        return assess(len(said.events), sure, near, open_share, audit)
 
     @abstractmethod
     def stop_reason(self, quality: Quality | None = None) -> str | None:

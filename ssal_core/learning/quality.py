@@ -80,11 +80,6 @@ class Quality:
         return f"The labels hold {counted(labelled, 'incident')}. False: {false}. Missed: {missed}."
 
 
-def likely_misses(near_misses: np.ndarray, answers: int) -> np.ndarray:
-    """Until answers correct it, the prior gives long shots about three times their chance."""
-    return near_misses ** (1 + 3 / (5 + answers))
-
-
 def unforeseen_misses(near_misses: np.ndarray, open_share: float) -> float:
     return UNFORESEEN * float(near_misses.sum()) + 0.5 * open_share
 

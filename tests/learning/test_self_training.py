@@ -30,14 +30,6 @@ def test_an_incident_spreads_to_the_same_moment_in_another_series():
     assert shared > alone + 0.3
 
 
-def test_a_doubtful_spike_just_after_an_incident_gains_and_one_far_from_it_does_not():
-    values = daily(np.random.default_rng(0))
-    values[1000:1030] += 60
-    values[[1045, 3000]] += 18
-    beside, alone = gains(learner_on([values]), "s0", [1045, 3000])
-    assert beside > alone + 0.3
-
-
 def test_the_surer_cases_of_one_kind_carry_the_doubtful_ones():
     rng, columns, spikes = np.random.default_rng(0), [], []
     for index in range(40):

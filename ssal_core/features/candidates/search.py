@@ -42,10 +42,15 @@ def search(readings: Readings) -> Iterator[Found]:
     """Where a few readings tower over the rest, the rest are searched again without them."""
     if len(readings) < FEWEST:
         return
-    yield from _in_parts(readings)
     huge = towering(readings.values)
-    if huge.any() and len(readings) - huge.sum() >= FEWEST:
-        yield from _in_parts(readings[~huge])
+    if not huge.any() or len(readings) - huge.sum() < FEWEST:
+        yield from _in_parts(readings)
+        return
+    for found in _in_parts(readings):
+        # Huge readings distort what is expected beside them, so this search speaks only of them.
+        huge_before = readings.rows[huge].searchsorted(found.ranges)
+        yield found.keeping(huge_before[:, 1] > huge_before[:, 0])
+    yield from _in_parts(readings[~huge])
 
 
 def described(readings: Readings) -> tuple[np.ndarray, Stretches, Traits]:

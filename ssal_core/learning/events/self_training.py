@@ -1,6 +1,6 @@
 """Let the model's own verdicts, drawn afresh each round, teach the candidates in doubt.
 
-Fitting again on its own labels would tell the model nothing new. These three do, since each
+Fitting again on its own labels would tell the model nothing new. These two do, since each
 brings in what lies beyond the candidate.
 """
 
@@ -15,7 +15,6 @@ from ssal_core.learning.events.tuning import Tuning
 
 LIKELY = 0.1  # the probability from which a place is a pseudo-label, weighted by that
 IN_DOUBT = 3.0  # log-odds; further from 0, a candidate is left as it is
-NEARBY = 10  # points, and twice their lengths, within which two incidents are neighbours
 MOST_LABELS = 1000
 MOST_SHAPES = 128
 
@@ -35,7 +34,6 @@ def self_trained(
     ids = np.flatnonzero(np.abs(log_odds) < IN_DOUBT)
     doubtful, shifted = looks[ids], log_odds.copy()
     gain = tuning.coinciding * _same_moment(labels, doubtful.profiles)
-    gain += tuning.neighbours * _neighbours(labels, doubtful.profiles)
     gain += tuning.look_alikes * _look_alikes(labels, doubtful, tuning)
     # Or else many look-alikes would outvote the few of them that a person has judged.
     taught = log_odds[ids] - doubtful.profiles.prior
@@ -53,22 +51,6 @@ def _look_alikes(labels: PseudoLabels, doubtful: Looks, tuning: Tuning) -> np.nd
     apart = (voters.began[:, None] >= own.ended) | (voters.ended[:, None] <= own.began)
     weight *= apart | (voters.series[:, None] != own.series)
     return (2 * labels.chance[few] - 1) @ weight / (1 + weight.sum(axis=0))
-
-
-def _neighbours(labels: PseudoLabels, doubtful: Profiles) -> np.ndarray:
-    """From 0 to 1: trouble comes in bursts, so the incidents just before and after it count."""
-    order = np.lexsort((labels.profiles.began, labels.profiles.series))
-    series, chance = labels.profiles.series[order], labels.chance[order]
-    began, ended = labels.profiles.began[order], labels.profiles.ended[order]
-    # Complex numbers sort by their real part first: here by series, and then by time.
-    before = (series + 1j * ended).searchsorted(doubtful.series + 1j * doubtful.began, "right") - 1
-    after = (series + 1j * began).searchsorted(doubtful.series + 1j * doubtful.ended)
-    near = np.array([before, after]).clip(0, len(order) - 1)
-    gap = np.array([doubtful.began - ended[near[0]], began[near[1]] - doubtful.ended])
-    lasts = doubtful.ended - doubtful.began
-    reach = 2 * (lasts + (ended - began)[near]) + NEARBY * lasts / np.exp(doubtful.traits["size"])
-    beside = (series[near] == doubtful.series) & (gap >= 0)
-    return np.tanh((beside * chance[near] * np.exp(-np.abs(gap) / reach)).sum(axis=0))
 
 
 def _same_moment(labels: PseudoLabels, doubtful: Profiles) -> np.ndarray:

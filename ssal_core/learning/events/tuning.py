@@ -37,7 +37,6 @@ class Tuning:
 
     # Self-training: the most that each adds, in log-odds.
     coinciding: float = 0.8
-    neighbours: float = 0.26
     look_alikes: float = 2.7
     clear_lesson: float = 2.5  # it never pushes against answers that moved the log-odds this far
 
