@@ -105,11 +105,10 @@ def _margins(found: np.ndarray, given: np.ndarray) -> np.ndarray:
     before, after = _choices(start - true_start), _choices(true_stop - stop)
     match = overlap(start - before[:, None, None], stop + after[:, None], true_start, true_stop)
     worth = (match + 0.5 * (match >= ACCEPTABLE)).reshape(-1, len(start))
-    # Without these two annotations, mypy takes many minutes over NumPy's overloads.
-    nearness: np.ndarray = np.exp(-((SIZES[:, None] - np.log(stop - start)) ** 2) / 2)
+    nearness = np.exp(-((SIZES[:, None] - np.log(stop - start)) ** 2) / 2)
     margins = np.stack(np.meshgrid(before, after, indexing="ij"), axis=-1).reshape(-1, 2)
     lengths, change = np.exp(SIZES)[:, None], np.abs(margins).sum(axis=1)
-    gain: np.ndarray = nearness @ worth.T + RELUCTANCE * lengths / (lengths + change)
+    gain = nearness @ worth.T + RELUCTANCE * lengths / (lengths + change)
     # A bold change, or a cut, must hold without its best witness: one drag may be a slip.
     bold = (change > SLIGHT_POINTS + SLIGHT_SHARE * lengths) | (margins < 0).any(axis=1)
     support = (worth - worth[change == 0]).astype(np.float32)
