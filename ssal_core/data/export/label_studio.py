@@ -64,7 +64,7 @@ def _draft(item: ExportItem, channels: dict[str, str]) -> dict[str, Any]:
         "variables": {channels[variable]: variable for variable in series.variables},
         "seconds": unix_seconds(series).tolist(),
         "dates": pa.array(series.times).cast(pa.string()).to_pylist() if series.dated else [],
-        "values": np.where(np.isnan(series.values), None, series.values).T.tolist(),  # type: ignore[call-overload]
+        "values": np.where(np.isnan(series.values), None, series.values).T.tolist(),
         "annotations": [(a, b, names[code - 1]) for a, b, code in stretches(answered)],
         "predictions": [(a, b, names[code]) for a, b, code in stretches(predicted)],
     }

@@ -33,7 +33,7 @@ ABOUT_ORDER = {
 }
 ABOUT_ORDER |= {"seq", "sequence", "row", "record"}
 NAMELESS = ("table", BLOCK)  # they tell series apart, but any other column names them better
-Codes = np.ndarray  # a number for each row, counting the different values from 0
+type Codes = np.ndarray  # a number for each row, counting the different values from 0
 
 
 def find_keys(

@@ -62,7 +62,8 @@ def learn_habits(
     merit = expit(profiles.prior[ids]) * profiles.fit[ids]
     for code in np.unique(folder[touched.anomalous > 0]):
         row, own = folders.searchsorted(code), folder == code
-        changes = own & (lasting != 0) & (profiles.prior[ids] > -2)
+        # Only a change that would have been proposed can have been cut back.
+        changes = own & (lasting != 0) & (profiles.prior[ids] > 0)
         habits.onsets[row] = _onset_habit(ranges[changes], lasting[changes], merit[changes], events)
         near = own & (touched.anomalous > 0) & ~(changes & habits.onsets[row].any())
         if near.any():
@@ -82,7 +83,7 @@ def _onset_habit(
     voters = voters[np.unique(event[voters], return_index=True)[1]]
     start, stop = events[event[voters]].T
     brief = stop - start < ONSET_SHARE * np.diff(ranges[voters])[:, 0]
-    if merit[voters] @ np.where(brief, 1, -1) <= 0:
+    if np.where(brief, 1, -1).sum() <= 0:
         return np.zeros(2, int)
     reaches = np.column_stack([onset[voters] - start, stop - onset[voters]])[brief]
     return reaches[np.argsort(reaches.sum(axis=1), kind="stable")[(len(reaches) - 1) // 2]]

@@ -35,8 +35,12 @@ class Offer:
         return cls(sites, asked, events, points, as_ranges([]), tuning)
 
     def within(self, free: np.ndarray) -> Offer:
-        inside = covered(free, self.middles, self.middles + 1) > 0
-        return replace(self, sites=self.sites[inside], asked=self.asked[inside], free=free)
+        """A site whose focus is not free is asked about at its middle, if that is."""
+        focus, middle = self.sites.focus, self.sites.ranges.sum(axis=1) // 2
+        focus = np.where(covered(free, focus, focus + 1) > 0, focus, middle)
+        inside = covered(free, focus, focus + 1) > 0
+        sites = replace(self.sites, focus=focus)[inside]
+        return replace(self, sites=sites, asked=self.asked[inside], free=free)
 
     @property
     def middles(self) -> np.ndarray:
