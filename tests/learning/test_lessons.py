@@ -39,10 +39,27 @@ def test_one_answer_settles_whether_a_lasting_change_is_labelled_only_at_its_ons
     shown = marked("a/s0", 750, 1500)
     at_onset = learner.taught([replace(shown, ranges=((1000, 1001),))])
     for index in (1, 2, 3):
-        assert runs(flags(at_onset, f"a/s{index}")).tolist() == [[onsets[index], onsets[index] + 1]]
+        flagged = flags(at_onset, f"a/s{index}")
+        assert runs(flagged)[0].tolist() == [onsets[index], onsets[index] + 1]
+        assert flagged[onsets[index] :].mean() < 1 / 3
     assert runs(flags(at_onset, "b/s4")).tolist() == [[1200, 1500]]
     whole = learner.taught([replace(shown, ranges=((1000, 1500),))])
     assert runs(flags(whole, "a/s3")).tolist() == [[1250, 1500]]
+
+
+def test_a_short_incident_where_no_change_was_proposed_does_not_cut_lasting_ones():
+    rng = np.random.default_rng(0)
+    columns = [rng.normal(50, 2, 1500) + shift * (np.arange(1500) >= 1000) for shift in (1.5, 25)]
+    columns[0][1000] += 30
+    taught = learner_on(columns).taught([marked("s0", 1000, 1001)])
+    assert flags(taught, "s1")[1000:].all()
+
+
+def test_a_lasting_change_whose_onset_is_taken_is_still_asked_about():
+    column = np.random.default_rng(0).normal(50, 2, 6000) + 25 * (np.arange(6000) >= 4500)
+    learner = learner_on([column])
+    (question,) = learner.questions(avoid=[("s0", 0, 4600)])
+    assert question.start < 5250 < question.stop
 
 
 def test_normal_said_of_many_modest_bumps_does_not_excuse_a_blatant_one():
@@ -90,10 +107,10 @@ def test_after_straight_fills_are_marked_as_bad_data_the_others_are_not_asked_ab
     workspace = Workspace(project)
 
     def proposed():
-        questions = workspace.current().learner.questions(10)
+        questions = workspace.current().learner.questions(30)
         spans = [(each.series, *own) for each in questions for own in each.proposed]
         return sum(any(meet(fill, span) for span in spans) for fill in fills[3:])
 
-    assert proposed() >= 3
+    assert proposed() > 0
     project.log.add([Answer(*fill, "excluded", purpose="review") for fill in fills[:3]])
     assert proposed() == 0

@@ -6,7 +6,7 @@ from scipy.special import logit
 from ssal_core.learning.events.learner import EventLearner
 from ssal_core.learning.settings import Settings
 from tests.learning.signals import daily, dated
-from tests.learning.teaching import flags, found, learner_on, marked
+from tests.learning.teaching import learner_on, marked
 
 
 def without_self_training(learner):
@@ -30,23 +30,29 @@ def test_an_incident_spreads_to_the_same_moment_in_another_series():
     assert shared > alone + 0.3
 
 
-def test_the_surer_cases_of_one_kind_carry_the_doubtful_ones():
-    rng, columns, spikes = np.random.default_rng(0), [], []
-    for index in range(40):
-        columns.append(daily(rng, 1500, 24))
-        spikes.append((f"s{index}", row := rng.integers(100, 1400), row + 1))
-        columns[-1][row] += rng.uniform(11, 16)
-    learner = learner_on(columns)
-    assert found(learner, spikes) > found(without_self_training(learner), spikes) + 0.05
-
-
-def test_on_healthy_series_it_clears_false_alarms_and_adds_none():
+def spiky(sizes):
+    """A series for each size, with one spike at row 700."""
     rng = np.random.default_rng(0)
-    columns = [daily(rng, 1500, 24) + 2 * rng.standard_t(3, 1500) for _ in range(40)]
-    columns[0][700:740] += 90
-    learner, answer = learner_on(columns), marked("s0", 700, 740)
+    columns = [daily(rng, 1500, 24) for _ in sizes]
+    for column, size in zip(columns, sizes, strict=True):
+        column[700] += size
+    return learner_on(columns)
+
+
+def test_the_surer_cases_of_one_kind_carry_a_doubtful_one():
+    among_sure, among_calm = (gains(spiky([9, *[size] * 30]), "s0", 700) for size in (16, 0))
+    assert among_sure > 0.3 and among_calm <= 0
+
+
+def test_on_healthy_series_it_clears_false_alarms():
+    rng = np.random.default_rng(0)
+    learner = learner_on([rng.lognormal(0, 0.4, 1500) for _ in range(120)])
     with_it, plain = (
-        sum(flags(each.taught([answer]), f"s{index}").sum() for index in range(1, 40))
-        for each in (learner, without_self_training(learner))
+        len(each.events().chance) for each in (learner, without_self_training(learner))
     )
-    assert with_it < plain
+    assert with_it < 0.9 * plain
+
+
+def test_look_alikes_do_not_outvote_an_answer():
+    taught = spiky([16] * 30).taught([marked("s0", 700, 701, anomalous=False)])
+    assert gains(taught, "s0", 700) <= 0
