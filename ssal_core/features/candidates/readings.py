@@ -43,6 +43,10 @@ def take_readings(column: np.ndarray, grid: Grid) -> Readings:
     values = values / (np.abs(values).max(initial=0) or 1.0)
     if (counting := counting_steps(values)) is not None:
         rates = np.diff(values) / np.maximum(np.diff(grid.slots[rows]), 1)
+        # A reset hides a step. Where steps are rare, leaving it out would look like a stall.
+        moved = np.flatnonzero(rates)
+        resets = ~counting[moved[1:]] & counting[moved[:-1]] & (np.diff(moved) > RECOVERY)
+        rates[moved[1:][resets]], counting[moved[1:][resets]] = rates[moved[:-1][resets]], True
         rows, values = rows[1:][counting], rates[counting].round(12)
     return Readings(rows, values, grid[rows])
 

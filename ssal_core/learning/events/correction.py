@@ -69,6 +69,6 @@ def corrected(
         shift += on_odds * row
         fit += on_fit * row
     # Questions are on doubtful cases, so early answers are mostly "normal". Their faint echoes
-    # would add up, and clear real incidents that resemble none of them.
-    shift[(shift < 0) & (shift > -tuning.faint_lesson)] = 0
+    # would add up, and clear likely incidents that resemble none of them.
+    shift[(profiles.prior > 0) & (shift < 0) & (shift > -tuning.faint_lesson)] = 0
     return profiles.prior + shift, fit.clip(*FITS)
