@@ -32,26 +32,26 @@ def test_the_margins_of_one_folder_do_not_reach_another():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_one_answer_settles_whether_a_lasting_change_is_labelled_only_at_its_onset(seed):
+def test_two_answers_settle_that_a_lasting_change_is_labelled_only_at_its_onset(seed):
     rng, onsets = np.random.default_rng(seed), [1000, 1150, 1080, 1250, 1200]
     columns = [rng.normal(50, 2, 1500) + 25 * (np.arange(1500) >= onset) for onset in onsets]
     learner = learner_on(columns, ["a/s0", "a/s1", "a/s2", "a/s3", "b/s4"])
-    shown = marked("a/s0", 750, 1500)
-    at_onset = learner.taught([replace(shown, ranges=((1000, 1001),))])
-    for index in (1, 2, 3):
-        flagged = flags(at_onset, f"a/s{index}")
-        assert runs(flagged)[0].tolist() == [onsets[index], onsets[index] + 1]
-        assert flagged[onsets[index] :].mean() < 1 / 3
+    given = [
+        Answer(f"a/s{index}", 750, 1500, "anomalous", ((onset, onset + 1),))
+        for index, onset in enumerate(onsets[:2])
+    ]
+    at_onset = learner.taught(given)
+    for index in (2, 3):
+        assert runs(flags(at_onset, f"a/s{index}")).tolist() == [[onsets[index], onsets[index] + 1]]
     assert runs(flags(at_onset, "b/s4")).tolist() == [[1200, 1500]]
-    whole = learner.taught([replace(shown, ranges=((1000, 1500),))])
+    whole = learner.taught([replace(each, ranges=((each.ranges[0][0], 1500),)) for each in given])
     assert runs(flags(whole, "a/s3")).tolist() == [[1250, 1500]]
 
 
-def test_a_short_incident_where_no_change_was_proposed_does_not_cut_lasting_ones():
+def test_one_short_incident_at_an_onset_does_not_cut_the_other_lasting_changes():
     rng = np.random.default_rng(0)
-    columns = [rng.normal(50, 2, 1500) + shift * (np.arange(1500) >= 1000) for shift in (1.5, 25)]
-    columns[0][1000] += 30
-    taught = learner_on(columns).taught([marked("s0", 1000, 1001)])
+    columns = [rng.normal(50, 2, 1500) + 25 * (np.arange(1500) >= 1000) for _ in range(2)]
+    taught = learner_on(columns).taught([marked("s0", 1000, 1040)])
     assert flags(taught, "s1")[1000:].all()
 
 

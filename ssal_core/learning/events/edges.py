@@ -22,6 +22,7 @@ RELUCTANCE = 0.85  # the weight of a vote for no margins, where an answered inci
 ACCEPTABLE = 0.8  # the overlap from which a proposal is likely to be taken as it is
 SLIGHT_POINTS, SLIGHT_SHARE = 2, 0.3  # one answer may add margins up to their sum
 ONSET_SHARE = 0.4  # an incident at the onset of a lasting change takes at most this much of it
+ONSET_VOTES = 2  # the lead that it takes, since a wrong habit would cut every lasting incident
 ONSET_SLACK = 3  # points by which it may miss that onset
 
 
@@ -83,7 +84,7 @@ def _onset_habit(
     voters = voters[np.unique(event[voters], return_index=True)[1]]
     start, stop = events[event[voters]].T
     brief = stop - start < ONSET_SHARE * np.diff(ranges[voters])[:, 0]
-    if np.where(brief, 1, -1).sum() <= 0:
+    if np.where(brief, 1, -1).sum() < ONSET_VOTES:
         return np.zeros(2, int)
     reaches = np.column_stack([onset[voters] - start, stop - onset[voters]])[brief]
     return reaches[np.argsort(reaches.sum(axis=1), kind="stable")[(len(reaches) - 1) // 2]]
