@@ -48,11 +48,11 @@ def test_two_answers_settle_that_a_lasting_change_is_labelled_only_at_its_onset(
     assert runs(flags(whole, "a/s3")).tolist() == [[1250, 1500]]
 
 
-def test_one_short_incident_at_an_onset_does_not_cut_the_other_lasting_changes():
+def test_one_short_incident_at_an_onset_is_not_yet_a_habit():
     rng = np.random.default_rng(0)
     columns = [rng.normal(50, 2, 1500) + 25 * (np.arange(1500) >= 1000) for _ in range(2)]
     taught = learner_on(columns).taught([marked("s0", 1000, 1040)])
-    assert flags(taught, "s1")[1000:].all()
+    assert not taught.model().habits.onsets.any()
 
 
 def test_a_lasting_change_whose_onset_is_taken_is_still_asked_about():
