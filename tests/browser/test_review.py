@@ -85,8 +85,9 @@ def two_dips(serve, visit, tmp_path):
 
 def test_merge_note_split_exclude_and_sign_off_reach_the_export(two_dips):
     tab = two_dips
-    if tab.ranges() != [[300, 440]]:
-        tab.page.keyboard.press("m")
+    tab.page.keyboard.press("-")  # so that both are in view, whichever comes first
+    tab.look()
+    tab.page.keyboard.press("m")
     assert tab.ranges() == [[300, 440]]
     tab.page.keyboard.press("d")
     tab.page.keyboard.type("=disk full\n")
