@@ -21,7 +21,7 @@ SUREST = 3
 BRIEF = DAY_SECONDS / 4  # up to this length, a candidate has a time of day
 HOUR_REACH = 0.26  # in radians of the day: about an hour
 STRAIGHT = 4.0  # the variance of "straight-line fills are anomalous", whatever their length
-OUTSIDE = 0.5  # and of "the user's own detector knows something"
+OUTSIDE = 3.0  # and of "the user's own detector knows something"
 
 
 @dataclass(frozen=True, eq=False)
