@@ -29,9 +29,9 @@ def self_trained(
     labels: PseudoLabels, looks: Looks, log_odds: np.ndarray, tuning: Tuning
 ) -> np.ndarray:
     """The log-odds after self-training."""
-    if len(labels.chance) == 0:
-        return log_odds
     ids = np.flatnonzero(np.abs(log_odds) < IN_DOUBT)
+    if len(labels.chance) == 0 or len(ids) == 0:
+        return log_odds
     doubtful, shifted = looks[ids], log_odds.copy()
     gain = tuning.coinciding * _same_moment(labels, doubtful.profiles)
     gain += tuning.look_alikes * _look_alikes(labels, doubtful, tuning)
